@@ -1,0 +1,70 @@
+"""Where things are, running a program, and looking at processes."""
+
+import os
+import socket
+import subprocess
+from pathlib import Path
+
+from . import sanitizers
+
+TOP = Path(__file__).resolve().parents[3]
+BIN = Path(os.environ.get("BREVIS_BIN") or TOP / "build").resolve()
+
+
+def run(*command, check=True, input="", env=None, timeout=120, text=True, **options):
+    """Returns the CompletedProcess. With check, a failure fails the test and shows the output.
+
+    `env` adds to the environment.
+    """
+    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    environment["PATH"] += ":/usr/sbin:/sbin"
+    result = subprocess.run(
+        [word if isinstance(word, bytes) else str(word) for word in command],
+        input=input if text else input or b"", env=environment, timeout=timeout,
+        capture_output=True, text=text, errors="replace" if text else None, **options)
+    errors = result.stderr if text else result.stderr.decode(errors="replace")
+    sanitizers.scan(errors)
+    assert not check or result.returncode == 0, (
+        f"{' '.join(map(str, command))} exited with {result.returncode}\n{result.stdout}{errors}")
+    return result
+
+
+def shared_data(name):
+    """The path of a public data file under BREVIS_TEST_DATA. Skips the test without it."""
+    import pytest
+
+    if not os.environ.get("BREVIS_TEST_DATA"):
+        pytest.skip("BREVIS_TEST_DATA is not set")
+    return Path(os.environ["BREVIS_TEST_DATA"]) / name
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def process_status(pid):
+    """The name of a process and the fields of /proc/PID/stat after it, or None if it is gone."""
+    try:
+        head, _, tail = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")
+    except (FileNotFoundError, ProcessLookupError):
+        return None
+    return head.partition("(")[2], tail.split()
+
+
+def is_alive(pid):
+    """A zombie counts as dead once its last thread has gone."""
+    status = process_status(pid)
+    return status is not None and (status[1][0] != "Z" or int(status[1][17]) > 1)
+
+
+def children(pid, name=None):
+    """The pids of a process's living children, all or those with one name."""
+    found = []
+    for entry in os.listdir("/proc"):
+        status = entry.isdigit() and process_status(entry)
+        if status and int(status[1][1]) == pid and status[1][0] != "Z":
+            if name in (None, status[0]):
+                found.append(int(entry))
+    return sorted(found)
