@@ -57,7 +57,7 @@ galera_status_is() {
 launch_galera_node() {
     # The node must join the cluster as it is now, not wait for the members it last saw.
     rm -f "$dir/data/$1/gvwstate.dat"
-    PATH=$top/contrib/lib/galera-path:$PATH \
+    BASH_ENV=$top/contrib/lib/galera-rsync.sh \
         launch_mysqld "$@" --wsrep-start-position="$(<"$dir/tmp/$1/position")"
 }
 
