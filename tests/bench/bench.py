@@ -1,0 +1,220 @@
+"""Measures Brevis against a FastCGI responder that does nothing, behind the same web server.
+
+Every round runs the null responder and then each row; the table has the medians. It fails if a
+reply has the wrong status, a request waits over a second, a click is lost or doubled, or a row is
+below its floor. With --url and --codes it measures another shortener's redirects instead.
+"""
+
+import argparse
+import ipaddress
+import subprocess
+import time
+from collections import defaultdict, namedtuple
+from statistics import median
+from urllib.parse import urlsplit
+
+from harness import BIN, Client, wait_until
+from load import cpu_seconds, load_stack, take_access_log, wrk
+from report import finish, print_table, progress
+from site_under_test import (HOT_LINKS, benchmark_stack, click_faults, counted_clicks,
+                             describe_machine, write_codes, write_import_file)
+
+# A row's floor is the least ratio to the null responder that is acceptable.
+Row = namedtuple("Row", "title web codes floor")
+ROWS = {
+    "cached": Row("Cached redirects, 10,000 links", "nginx", "hot", 0.60),
+    "one-link": Row("Cached redirects, one link", "nginx", "one", 0.60),
+    "misses": Row("Redirects that all miss the cache", "nginx", "cold", 0.25),
+    "no-redis": Row("Redirects with Redis stopped", "nginx", "hot", 0.25),
+    "creates": Row("Single creates", "nginx", None, 0.10),
+    "lighttpd": Row("Cached redirects, lighttpd", "lighttpd", "hot", 0.70),
+}
+PROCESSES = {"wrk": "wrk", "web": "web", "brevisd": "workers", "keeper": "keeper",
+             "aggregate": "aggregate", "redis": "Redis", "shard": "MySQL"}
+
+
+class Benchmark:
+    def __init__(self, stack, options):
+        self.stack, self.options = stack, options
+        self.results = defaultdict(list)
+        self.faults = []
+        self.longest_lag = 0
+        self.workers = len(stack.workers())
+        self.cold_links = options.cold_rate * options.seconds if "misses" in options.rows else 0
+        self.codes = {
+            "one": write_codes(stack.dir / "one", range(1)),
+            "hot": write_codes(stack.dir / "hot", range(HOT_LINKS)),
+            "cold": write_codes(stack.dir / "cold", range(HOT_LINKS, HOT_LINKS + self.cold_links)),
+        }
+
+    def import_links(self):
+        count = HOT_LINKS + self.cold_links
+        progress(f"importing {count:,} links")
+        links = write_import_file(self.stack.dir / "links.csv", count)
+        self.stack.ctl("import", "--user", "admin", links, timeout=3600)
+
+    def cpu(self, **more_groups):
+        return cpu_seconds({part: self.stack.pid(part) for part in self.stack.parts()} | more_groups)
+
+    def load(self, action, argument, seconds=None):
+        return load_stack(self.stack, action, argument, seconds or self.options.seconds,
+                          self.options.connections)
+
+    def record(self, name, result, faults):
+        progress(f"  {name}: {result.rate:,.0f} requests/s")
+        self.results[name].append(result)
+        self.faults += [f"{name}: {fault}" for fault in faults + result.starvation()]
+
+    def measure_null(self):
+        stack = self.stack
+        stack.stop("brevisd")
+        stack.socket.unlink(missing_ok=True)
+        with subprocess.Popen([BIN / "null-responder", stack.socket, str(self.workers)],
+                              start_new_session=True) as responder:
+            try:
+                wait_until(stack.socket.exists, "the null responder")
+                take_access_log(stack)
+                self.load("visit", self.codes["hot"], seconds=1)
+                before = self.cpu(brevisd=responder.pid)
+                result = self.load("visit", self.codes["hot"])
+                result.cpu.update(self.cpu(brevisd=responder.pid) - before)
+            finally:
+                responder.terminate()
+        stack.start("brevisd")
+        self.record(f"null-{stack.web}", result, result.faults(302))
+
+    def visit_and_count(self, codes, seconds=None):
+        """Its processor time runs until the last click has been counted."""
+        clicks, cpu = counted_clicks(self.stack), self.cpu()
+        started = time.monotonic()
+        result = self.load("visit", self.codes[codes], seconds)
+        faults = click_faults(self.stack, clicks, result.statuses[302], result.cut_off)
+        self.longest_lag = max(self.longest_lag, time.monotonic() - started - result.seconds)
+        result.cpu.update(self.cpu() - cpu)
+        return result, faults + result.faults(302)
+
+    def warm_up(self):
+        visits = 0
+        while visits < HOT_LINKS:
+            result, faults = self.visit_and_count("hot", seconds=2)
+            assert result.requests and not faults, faults
+            visits += result.requests
+
+    def measure(self, name):
+        stack, row = self.stack, ROWS[name]
+        if name == "creates":
+            cpu = self.cpu()
+            result = self.load("create", stack.admin.key)
+            result.cpu.update(self.cpu() - cpu)
+            return self.record(name, result, result.faults(201))
+
+        self.warm_up()
+        if name == "misses":
+            stack.redis().flushall()
+        elif name == "no-redis":
+            stack.stop("redis")
+        result, faults = self.visit_and_count(row.codes)
+        stack.start("redis")
+        if name == "misses" and result.statuses.total() > self.cold_links:
+            faults.append("the uncached links ran out: raise --cold-rate")
+        self.record(name, result, faults)
+
+    def run_round(self):
+        for web in dict.fromkeys(ROWS[name].web for name in self.options.rows):
+            self.stack.up(web=web)
+            self.measure_null()
+            for name in self.options.rows:
+                if ROWS[name].web == web:
+                    self.measure(name)
+
+    def report(self):
+        table = [["", "requests/s", "of null", "floor", "p50 ms", "p99 ms", *PROCESSES.values()]]
+        for name, results in self.results.items():
+            title, ratio, floor = f"Null responder, {name.removeprefix('null-')}", "", ""
+            if row := ROWS.get(name):
+                nulls = self.results[f"null-{row.web}"]
+                share = median(ours.rate / null.rate for ours, null in zip(results, nulls))
+                title, ratio, floor = row.title, f"{share:.2f}", f"{row.floor:.2f}"
+                if share < row.floor:
+                    self.faults.append(f"{name}: {share:.3f} of the null responder is too slow")
+            rate, *latencies = summarise(results)
+            cpu = [median(result.cpu.get(process, 0) / result.requests for result in results)
+                   for process in PROCESSES]
+            table.append([title, rate, ratio, floor, *latencies, *(f"{s * 1e6:.1f}" for s in cpu)])
+        print_table(table)
+        print(f"\nFrom wrk on, the columns are microseconds of processor time for each request.\n"
+              f"{describe_method(self.options)} {self.workers} workers.\n"
+              f"The last click was counted at most {self.longest_lag:.1f} s after its run ended.")
+
+
+def summarise(results):
+    return [f"{median(result.rate for result in results):,.0f}",
+            f"{median(result.p50 for result in results) * 1e3:.2f}",
+            f"{median(result.p99 for result in results) * 1e3:.2f}"]
+
+
+def describe_method(options):
+    return (f"Medians of {options.rounds} rounds of {options.seconds} s with "
+            f"{options.connections} connections, on {describe_machine()}.")
+
+
+def measure_brevis(options):
+    with benchmark_stack() as stack:
+        benchmark = Benchmark(stack, options)
+        benchmark.import_links()
+        for number in range(options.rounds):
+            progress(f"round {number + 1} of {options.rounds}")
+            benchmark.run_round()
+    benchmark.report()
+    return benchmark.faults
+
+
+def measure_another(options):
+    """Without its log, a sample shows that the codes redirect, and wrk that none is an error."""
+    prefix = urlsplit(options.url).path.rstrip("/")
+    with open(options.codes) as file:
+        codes = file.read().split()
+    for code in codes[::max(1, len(codes) // 100)]:
+        reply = Client(options.url).get(f"{prefix}/{code}", headers={"X-Forwarded-For": None})
+        if not reply.location:
+            return [f"{code} does not redirect: its status is {reply.status}"]
+
+    results = [wrk(options.url, "visit", options.codes, options.seconds, options.connections)
+               for _ in range(options.rounds + 1)][1:]  # The first run only warms it up.
+    print_table([["", "requests/s", "p50 ms", "p99 ms"], [options.url, *summarise(results)]])
+    print(f"\n{describe_method(options)}")
+    return [fault for result in results for fault in result.faults(302) + result.starvation()]
+
+
+def loopback_url(text):
+    address = urlsplit(text)
+    host = "127.0.0.1" if address.hostname == "localhost" else address.hostname
+    if address.scheme != "http" or not ipaddress.ip_address(host).is_loopback:
+        raise ValueError(text)
+    return text
+
+
+def positive(text):
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--rounds", type=positive, default=3)
+    parser.add_argument("--seconds", type=positive, default=10, help="of each run")
+    parser.add_argument("--connections", type=positive, default=64)
+    parser.add_argument("--cold-rate", type=positive, default=50_000,
+                        help="uncached links to provide for each second of the misses row")
+    parser.add_argument("--url", type=loopback_url, help="another shortener, on loopback")
+    parser.add_argument("--codes", help="a file with one of its codes on each line")
+    options = parser.parse_args()
+    if bool(options.url) != bool(options.codes):
+        parser.error("--url and --codes go together")
+    finish(measure_another(options) if options.url else measure_brevis(options))
+
+
+if __name__ == "__main__":
+    main()
