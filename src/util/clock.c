@@ -1,0 +1,26 @@
+#include "util/clock.h"
+
+#include <time.h>
+
+static usec read_clock(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * SECOND + time.tv_nsec / 1000;
+}
+
+usec clock_now(void)
+{
+    return read_clock(CLOCK_REALTIME);
+}
+
+usec clock_steady(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+void clock_sleep(usec duration)
+{
+    struct timespec time = {.tv_sec = duration / SECOND, .tv_nsec = duration % SECOND * 1000};
+    nanosleep(&time, NULL);
+}

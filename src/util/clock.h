@@ -1,0 +1,25 @@
+#ifndef UTIL_CLOCK_H
+#define UTIL_CLOCK_H
+
+#include <stdint.h>
+
+/* Microseconds: a length of time, or a moment counted from 1970 in UTC. */
+typedef int64_t usec;
+
+#define MILLISECOND INT64_C(1000)
+#define SECOND (1000 * MILLISECOND)
+#define MINUTE (60 * SECOND)
+#define HOUR (60 * MINUTE)
+#define DAY (24 * HOUR)
+
+/* Later than every moment, and longer than every duration. Do no arithmetic on it. */
+#define NEVER INT64_MAX
+
+usec clock_now(void);
+
+/* For timeouts: never steps, and is the same in all processes of a machine. */
+usec clock_steady(void);
+
+void clock_sleep(usec duration);
+
+#endif
