@@ -1,0 +1,25 @@
+/* Finding the Redis primary, and connecting to a server. For redis.c alone. */
+#ifndef CACHE_DIAL_H
+#define CACHE_DIAL_H
+
+#include <hiredis.h>
+
+#include "util/address.h"
+#include "util/settings.h"
+
+struct dialer {
+    const struct settings *settings;
+    redisContext *sentinel;
+    size_t sentinel_index;
+    char cause[200]; /* of the last failure */
+};
+
+redisContext *dialer_connect(struct dialer *dialer, const struct address *address,
+                             const char *password);
+
+/* The numeric address of the primary, from the settings or the first Sentinel that answers. */
+MUST_CHECK bool dialer_find_primary(struct dialer *dialer, struct address *address);
+
+void dialer_close(struct dialer *dialer);
+
+#endif

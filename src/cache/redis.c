@@ -1,0 +1,190 @@
+#include "cache/redis.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cache/dial.h"
+#include "util/log.h"
+#include "util/memory.h"
+
+struct redis {
+    const struct settings *settings;
+    struct redis_commons *commons;
+    redisContext *context;
+    unsigned edition; /* of the address that context is connected to */
+    struct dialer dialer;
+    struct buffer arguments; /* in the wire format */
+    size_t argument_count;
+    redisReply *reply;
+};
+
+struct redis_commons *redis_commons_new(void)
+{
+    struct redis_commons *commons = memory_new_shared(sizeof *commons);
+    shared_lock_init(&commons->lock);
+    return commons;
+}
+
+void redis_commons_free(struct redis_commons *commons)
+{
+    memory_free_shared(commons, sizeof *commons);
+}
+
+struct redis *redis_new(const struct settings *settings, struct redis_commons *commons)
+{
+    struct redis *redis = memory_new(1, sizeof *redis);
+    redis->settings = redis->dialer.settings = settings;
+    redis->commons = commons;
+    return redis;
+}
+
+static void disconnect(struct redis *redis)
+{
+    redisFree(redis->context);
+    redis->context = NULL;
+}
+
+void redis_free(struct redis *redis)
+{
+    disconnect(redis);
+    dialer_close(&redis->dialer);
+    freeReplyObject(redis->reply);
+    buffer_free(&redis->arguments);
+    free(redis);
+}
+
+const struct settings *redis_settings(const struct redis *redis)
+{
+    return redis->settings;
+}
+
+bool redis_is_down(const struct redis *redis)
+{
+    return breaker_is_open(&redis->commons->breaker) || !atomic_load(&redis->commons->edition);
+}
+
+static const char *name_of(const struct redis *redis)
+{
+    const struct settings *settings = redis->settings;
+    return settings->redis.sentinels.count ? settings->redis.sentinel_name
+                                           : settings->redis.address;
+}
+
+static void fail(struct redis *redis, const char *cause)
+{
+    breaker_open(&redis->commons->breaker, "Redis", name_of(redis), cause);
+    disconnect(redis);
+}
+
+static bool be_connected(struct redis *redis)
+{
+    struct redis_commons *commons = redis->commons;
+    unsigned edition = atomic_load(&commons->edition);
+    if (redis->context && redis->edition == edition)
+        return true;
+    disconnect(redis);
+    if (!edition)
+        return false;
+
+    shared_lock_take(&commons->lock);
+    struct address address = commons->address;
+    shared_lock_release(&commons->lock);
+    redis->edition = edition;
+    redis->context = dialer_connect(&redis->dialer, &address, redis->settings->redis.password);
+    if (!redis->context)
+        fail(redis, redis->dialer.cause);
+    return redis->context;
+}
+
+void redis_add(struct redis *redis, const void *bytes, size_t length)
+{
+    buffer_add_char(&redis->arguments, '$');
+    buffer_add_number(&redis->arguments, (int64_t)length);
+    buffer_add(&redis->arguments, "\r\n", 2);
+    buffer_add(&redis->arguments, bytes, length);
+    buffer_add(&redis->arguments, "\r\n", 2);
+    redis->argument_count++;
+}
+
+void redis_add_text(struct redis *redis, const char *text)
+{
+    redis_add(redis, text, strlen(text));
+}
+
+void redis_add_number(struct redis *redis, int64_t number)
+{
+    char text[24];
+    redis_add(redis, text, (size_t)snprintf(text, sizeof text, "%lld", (long long)number));
+}
+
+static bool exchange(struct redis *redis)
+{
+    char count[24];
+    size_t length = (size_t)snprintf(count, sizeof count, "*%zu\r\n", redis->argument_count);
+    redisAppendFormattedCommand(redis->context, count, length);
+    redisAppendFormattedCommand(redis->context, redis->arguments.bytes, redis->arguments.length);
+    return redisGetReply(redis->context, (void **)&redis->reply) == REDIS_OK;
+}
+
+const struct redisReply *redis_send(struct redis *redis)
+{
+    freeReplyObject(redis->reply);
+    redis->reply = NULL;
+
+    /* The second try is for a connection that the server closed while it was idle. */
+    for (int try = 0; try < 2 && be_connected(redis) && !exchange(redis); try++) {
+        bool timed_out = redis->context->err == REDIS_ERR_IO && errno == EAGAIN;
+        if (timed_out || try > 0) {
+            fail(redis, timed_out ? "it did not answer in time" : redis->context->errstr);
+            break;
+        }
+        disconnect(redis);
+    }
+    buffer_clear(&redis->arguments);
+    redis->argument_count = 0;
+
+    /* A Redis that refuses writes would miss deletes, so it must not be read either. */
+    if (redis->reply && redis->reply->type == REDIS_REPLY_ERROR) {
+        fail(redis, redis->reply->str);
+        return NULL;
+    }
+    return redis->reply;
+}
+
+static void publish(struct redis *redis, const struct address *address)
+{
+    struct redis_commons *commons = redis->commons;
+    shared_lock_take(&commons->lock);
+    bool moved =
+        commons->address.port != address->port || strcmp(commons->address.name, address->name) != 0;
+    commons->address = *address;
+    bool had_one = moved && atomic_fetch_add(&commons->edition, 1);
+    shared_lock_release(&commons->lock);
+    if (had_one)
+        log_info("Redis %s is now at %s port %d", name_of(redis), address->name, address->port);
+}
+
+bool redis_probe(struct redis *redis)
+{
+    /* Sentinel is asked while all is well too: a deposed primary may not know it for seconds. */
+    if (redis->settings->redis.sentinels.count || !redis->context) {
+        struct address address;
+        if (dialer_find_primary(&redis->dialer, &address)) {
+            publish(redis, &address);
+        } else if (!atomic_load(&redis->commons->edition)) {
+            fail(redis, redis->dialer.cause);
+            return false;
+        }
+    }
+
+    /* A write, which a replica or a server that is loading, full or unable to save refuses. */
+    const char *const probe[] = {"SET", "brevis:probe", "1", "EX", "60"};
+    for (size_t i = 0; i < COUNT_OF(probe); i++)
+        redis_add_text(redis, probe[i]);
+    if (!redis_send(redis))
+        return false;
+    breaker_close(&redis->commons->breaker, "Redis", name_of(redis));
+    return true;
+}

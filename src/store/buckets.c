@@ -1,0 +1,50 @@
+#include "store/buckets.h"
+
+void bucket_set_add(struct bucket_set *set, uint16_t bucket)
+{
+    set->count += !bucket_set_has(set, bucket);
+    set->bits[bucket / 64] |= UINT64_C(1) << bucket % 64;
+}
+
+bool bucket_set_has(const struct bucket_set *set, uint16_t bucket)
+{
+    return set->bits[bucket / 64] >> bucket % 64 & 1;
+}
+
+void buckets_add_list(struct db *db, const struct bucket_set *set)
+{
+    size_t added = 0;
+    for (size_t word = 0; word < COUNT_OF(set->bits); word++)
+        for (uint64_t bits = set->bits[word]; bits; bits &= bits - 1)
+            db_add(db, added++ ? ", ?" : "(?", DB_INT(word * 64 + (size_t)__builtin_ctzll(bits)));
+    db_add(db, ")");
+}
+
+void buckets_add_owned_test(struct db *db, const struct bucket_set *set)
+{
+    db_add(db, "(SELECT COUNT(*) = ? FROM buckets WHERE owned AND number IN ", DB_INT(set->count));
+    buckets_add_list(db, set);
+    db_add(db, ")");
+}
+
+void buckets_hold(struct db *db, const struct bucket_set *set)
+{
+    db_add(db, "SELECT COUNT(*), MAX(frozen) FROM buckets WHERE owned AND number IN ");
+    buckets_add_list(db, set);
+    db_run(db, " LOCK IN SHARE MODE");
+    if (!db_next(db))
+        return;
+    if (db_int(db, 0) != set->count)
+        db_set_status(db, DB_MOVED);
+    else if (db_int(db, 1))
+        db_set_status(db, DB_FROZEN);
+}
+
+bool buckets_read_owned(struct db *db, struct bucket_set *owned)
+{
+    *owned = (struct bucket_set){0};
+    db_run(db, "SELECT number FROM buckets WHERE owned AND number < ?", DB_INT(BUCKET_COUNT));
+    while (db_next(db))
+        bucket_set_add(owned, (uint16_t)db_int(db, 0));
+    return db_status(db) == DB_OK;
+}

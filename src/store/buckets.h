@@ -1,0 +1,30 @@
+/* Which buckets a shard owns. The shard map is only a hint: every read and write asks the shard. */
+#ifndef STORE_BUCKETS_H
+#define STORE_BUCKETS_H
+
+#include "link/link.h"
+#include "store/db.h"
+
+/* A zeroed set is empty. */
+struct bucket_set {
+    uint64_t bits[BUCKET_COUNT / 64];
+    int count;
+};
+
+void bucket_set_add(struct bucket_set *set, uint16_t bucket);
+bool bucket_set_has(const struct bucket_set *set, uint16_t bucket);
+
+/* Adds "(1, 2, 3)" to the statement. The set must not be empty. */
+void buckets_add_list(struct db *db, const struct bucket_set *set);
+
+/* For reads: adds an expression that is true if the shard owns the whole set. As part of the
+ * statement that reads the rows, it sees the same moment as they do. */
+void buckets_add_owned_test(struct db *db, const struct bucket_set *set);
+
+/* For writes: keeps the buckets from moving until the transaction ends, or fails it with DB_MOVED
+ * or DB_FROZEN. */
+void buckets_hold(struct db *db, const struct bucket_set *set);
+
+MUST_CHECK bool buckets_read_owned(struct db *db, struct bucket_set *owned);
+
+#endif

@@ -1,0 +1,324 @@
+#include "store/db.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "store/connection.h"
+#include "util/log.h"
+#include "util/memory.h"
+
+#define FAILBACK_INTERVAL (5 * SECOND)
+
+struct db {
+    struct db_options options;
+    MYSQL *mysql;
+    int host;
+    struct connection_failure failure;
+    usec failback_at, quiet_until;
+
+    struct buffer statement;
+    enum db_status status;
+    bool in_transaction, in_doubt;
+    uint64_t changed;
+    MYSQL_RES *result;
+    MYSQL_ROW row;
+    const unsigned long *lengths;
+};
+
+void db_library_start(void)
+{
+    if (mysql_library_init(0, NULL, NULL) != 0)
+        log_fatal("cannot start the MySQL client library");
+}
+
+struct db *db_new(struct db_options options)
+{
+    struct db *db = memory_new(1, sizeof *db);
+    db->options = options;
+    return db;
+}
+
+static void drop_result(struct db *db)
+{
+    if (db->result)
+        mysql_free_result(db->result);
+    db->result = NULL;
+}
+
+static void disconnect(struct db *db)
+{
+    drop_result(db);
+    if (db->mysql)
+        mysql_close(db->mysql);
+    db->mysql = NULL;
+}
+
+void db_free(struct db *db)
+{
+    disconnect(db);
+    buffer_free(&db->statement);
+    free(db);
+}
+
+const char *db_shard_name(const struct db *db)
+{
+    return db->options.shard->name;
+}
+
+/* Connecting */
+
+static bool try_host(struct db *db, int host)
+{
+    MYSQL *mysql = connection_open(&db->options, host, &db->failure);
+    if (!mysql)
+        return false;
+    disconnect(db);
+    db->mysql = mysql;
+    db->host = host;
+    struct shard_health *health = db->options.health;
+    if (atomic_exchange(&health->host, host) != host && db->options.role <= DB_WATCHER)
+        log_info("shard %s now uses %s", db_shard_name(db), db->options.shard->hosts.items[host]);
+    breaker_close(&health->breaker, "shard", db_shard_name(db));
+    return true;
+}
+
+static bool connect_from(struct db *db, int first)
+{
+    int count = (int)db->options.shard->hosts.count;
+    for (int i = 0; i < count; i++)
+        if (try_host(db, (first + i) % count))
+            return true;
+    breaker_open(&db->options.health->breaker, "shard", db_shard_name(db), db->failure.cause);
+    return false;
+}
+
+static bool be_connected(struct db *db)
+{
+    const struct shard_health *health = db->options.health;
+    int host = atomic_load(&health->host);
+    bool down = breaker_is_open(&health->breaker);
+    if (host != db->host || down)
+        disconnect(db);
+    if (down && db->options.role == DB_WORKER)
+        return false;
+    /* After an outage, the host that failed is the least likely to answer. */
+    return db->mysql || connect_from(db, down ? host + 1 : host);
+}
+
+static void note_timeout(struct db *db)
+{
+    if (db->options.role != DB_WORKER)
+        breaker_open(&db->options.health->breaker, "shard", db_shard_name(db),
+                     "it did not answer in time");
+}
+
+static bool has_timed_out(const struct db *db, usec started)
+{
+    return clock_steady() - started > db->options.timeout * 9 / 10;
+}
+
+bool db_probe(struct db *db, bool *misfit)
+{
+    usec started = clock_steady();
+    if (db->mysql && !connection_check(db->mysql, &db->options, &db->failure)) {
+        disconnect(db);
+        if (has_timed_out(db, started))
+            note_timeout(db);
+    }
+    bool up = be_connected(db);
+    if (up && db->host > 0 && started >= db->failback_at) {
+        for (int host = 0; host < db->host; host++)
+            try_host(db, host);
+        db->failback_at = clock_steady() + FAILBACK_INTERVAL;
+    }
+    *misfit = !up && db->failure.misfit;
+    return up;
+}
+
+/* Statements */
+
+static enum db_status classify(unsigned error)
+{
+    enum { CONNECTION_KILLED = 1927, IDLE_TOO_LONG = 4031 }; /* each in only one server's header */
+    switch (error) {
+    case ER_DUP_ENTRY:
+        return DB_DUPLICATE;
+    case ER_LOCK_DEADLOCK:
+    case ER_LOCK_WAIT_TIMEOUT:
+        return DB_CONFLICT;
+    case ER_UNKNOWN_COM_ERROR: /* from a Galera node that is not ready */
+    case ER_SERVER_SHUTDOWN:
+    case ER_ERROR_DURING_COMMIT:
+    case ER_OPTION_PREVENTS_STATEMENT: /* no longer the primary */
+    case ER_READ_ONLY_MODE:
+    case ER_QUERY_INTERRUPTED:
+    case CONNECTION_KILLED:
+    case IDLE_TOO_LONG:
+        return DB_LOST;
+    default:
+        return error >= CR_MIN_ERROR && error <= CR_MAX_ERROR ? DB_LOST : DB_FAILED;
+    }
+}
+
+static enum db_status execute(struct db *db, const char *sql, size_t length)
+{
+    drop_result(db);
+    usec started = clock_steady();
+    if (mysql_real_query(db->mysql, sql, length) == 0) {
+        db->result = mysql_store_result(db->mysql);
+        db->changed = mysql_affected_rows(db->mysql);
+        if (db->result || mysql_field_count(db->mysql) == 0)
+            return DB_OK;
+    }
+
+    enum db_status status = classify(mysql_errno(db->mysql));
+    if (status == DB_FAILED && started >= db->quiet_until) {
+        log_error("shard %s: %s", db_shard_name(db), mysql_error(db->mysql));
+        db->quiet_until = started + 10 * SECOND;
+    }
+    if (status != DB_LOST)
+        return status;
+    disconnect(db);
+    if (!has_timed_out(db, started))
+        return DB_LOST;
+    note_timeout(db);
+    return DB_DOWN;
+}
+
+/* The second try is for a connection that the server closed while it was idle. */
+static enum db_status execute_alone(struct db *db, const char *sql, size_t length)
+{
+    enum db_status status = DB_LOST;
+    for (int try = 0; try < 2 && (status == DB_LOST || status == DB_CONFLICT); try++)
+        status = be_connected(db) ? execute(db, sql, length) : DB_DOWN;
+    return status;
+}
+
+void db_add_values(struct db *db, const char *sql, const struct db_value *values)
+{
+    statement_add(&db->statement, sql, values);
+}
+
+void db_add_comma(struct db *db, size_t index)
+{
+    if (index)
+        buffer_add_text(&db->statement, ", ");
+}
+
+bool db_send(struct db *db)
+{
+    drop_result(db);
+    db->changed = 0;
+    if (!db->in_transaction)
+        db->status = execute_alone(db, db->statement.bytes, db->statement.length);
+    else if (db->status == DB_OK)
+        db->status = execute(db, db->statement.bytes, db->statement.length);
+    buffer_clear(&db->statement);
+    return db->status == DB_OK;
+}
+
+bool db_run_values(struct db *db, const char *sql, const struct db_value *values)
+{
+    db_add_values(db, sql, values);
+    return db_send(db);
+}
+
+enum db_status db_status(const struct db *db)
+{
+    return db->status;
+}
+
+void db_set_status(struct db *db, enum db_status status)
+{
+    if (db->status == DB_OK || db->status == DB_DUPLICATE)
+        db->status = status;
+}
+
+uint64_t db_changed(const struct db *db)
+{
+    return db->changed;
+}
+
+/* Rows */
+
+bool db_next(struct db *db)
+{
+    db->row = db->result ? mysql_fetch_row(db->result) : NULL;
+    if (db->row)
+        db->lengths = mysql_fetch_lengths(db->result);
+    return db->row;
+}
+
+size_t db_row_count(const struct db *db)
+{
+    return db->result ? (size_t)mysql_num_rows(db->result) : 0;
+}
+
+int db_column_count(const struct db *db)
+{
+    return db->result ? (int)mysql_num_fields(db->result) : 0;
+}
+
+bool db_is_null(const struct db *db, int column)
+{
+    return !db->row[column];
+}
+
+int64_t db_int(const struct db *db, int column)
+{
+    return strtoll(db_text(db, column), NULL, 10);
+}
+
+double db_real(const struct db *db, int column)
+{
+    return strtod(db_text(db, column), NULL);
+}
+
+const char *db_text(const struct db *db, int column)
+{
+    return db->row[column] ? db->row[column] : "";
+}
+
+size_t db_length(const struct db *db, int column)
+{
+    return db->lengths[column];
+}
+
+void db_copy(const struct db *db, int column, void *bytes, size_t size)
+{
+    memcpy(bytes, db_text(db, column), LESSER(size, db_length(db, column)));
+}
+
+/* Transactions */
+
+static void try_transaction(struct db *db, db_work *work, void *context)
+{
+    if (!db_run(db, "BEGIN"))
+        return;
+    db->in_transaction = true;
+    work(db, context);
+    if (db->status == DB_OK && !db_run(db, "COMMIT") && db->status != DB_CONFLICT)
+        db->in_doubt = true;
+    if (db->status != DB_OK && db->mysql && execute(db, "ROLLBACK", strlen("ROLLBACK")) != DB_OK)
+        disconnect(db);
+    db->in_transaction = false;
+}
+
+enum db_status db_transact(struct db *db, db_work *work, void *context)
+{
+    usec deadline = clock_steady() + db->options.timeout;
+    db->in_doubt = false;
+    for (uint32_t pause = MILLISECOND;; pause = LESSER(pause * 2, 50 * MILLISECOND)) {
+        try_transaction(db, work, context);
+        if ((db->status != DB_CONFLICT && db->status != DB_LOST) || clock_steady() > deadline)
+            return db->status;
+        clock_sleep(randombytes_uniform(pause)); /* or rivals would meet again */
+    }
+}
+
+bool db_in_doubt(const struct db *db)
+{
+    return db->in_doubt;
+}

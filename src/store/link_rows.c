@@ -1,0 +1,115 @@
+#include "store/link_rows.h"
+
+#include <stdlib.h>
+
+#include "link/labels.h"
+
+struct link link_rows_read(const struct db *db)
+{
+    return (struct link){
+        .key = {(uint16_t)db_int(db, 0), (uint16_t)db_int(db, 1), db_text(db, 2)},
+        .id = db_int(db, 3),
+        .version = db_int(db, 4),
+        .owner = db_int(db, 5),
+        .state = (enum link_state)db_int(db, 6),
+        .url = db_text(db, 7),
+        .title = db_text(db, 8),
+        .tags = db_text(db, 9),
+        .created_at = db_int(db, 10),
+        .starts_at = db_int(db, 11),
+        .expires_at = db_int(db, 12),
+        .ended_at = db_int(db, 13),
+        .generated = db_int(db, 14),
+        .permanent = db_int(db, 15),
+        .forward_query = db_int(db, 16),
+        .max_clicks = db_int(db, 17),
+        .used_clicks = db_int(db, 18),
+        .password_hash = db_text(db, 19),
+        .block = (enum link_block)db_int(db, 20),
+        .block_reason = db_text(db, 21),
+        .block_until = db_int(db, 22),
+    };
+}
+
+void link_rows_add_key_test(struct db *db, size_t index, struct link_key key)
+{
+    if (index)
+        db_add(db, " OR ");
+    db_add(db, "l.bucket = ? AND l.domain = ? AND l.code = ?", DB_LINK_KEY(key));
+}
+
+/* Every column but the key and those of brevis-scan, in the order of WRITTEN_COLUMNS. */
+#define WRITTEN_VALUES(link)                                                                    \
+    DB_INT((link)->id), DB_INT((link)->version), DB_INT((link)->owner), DB_INT((link)->state),  \
+        DB_TEXT((link)->url), DB_TEXT((link)->title), DB_TEXT((link)->tags),                    \
+        DB_INT((link)->created_at), DB_INT((link)->starts_at), DB_INT((link)->expires_at),      \
+        DB_INT((link)->ended_at), DB_INT((link)->generated), DB_INT((link)->permanent),         \
+        DB_INT((link)->forward_query), DB_INT((link)->max_clicks), DB_INT((link)->used_clicks), \
+        DB_TEXT((link)->password_hash), DB_INT((link)->block), DB_TEXT((link)->block_reason),   \
+        DB_INT((link)->block_until), DB_INT(LESSER((link)->expires_at, (link)->ended_at))
+
+#define WRITTEN_COLUMNS(then)                                                                  \
+    "id" then ", version" then ", owner" then ", state" then ", url" then ", title" then       \
+    ", tags" then ", created_at" then ", starts_at" then ", expires_at" then ", ended_at" then \
+    ", is_generated" then ", permanent" then ", forward_query" then ", max_clicks" then        \
+    ", used_clicks" then ", password_hash" then ", block" then ", block_reason" then           \
+    ", block_until" then ", dead_at" then
+
+static const char *indexed_tags(const struct link *link)
+{
+    return link->state == LINK_KEPT ? link->tags : "";
+}
+
+static void index_tags(struct db *db, const struct link *const *links, size_t count)
+{
+    struct arena arena = {0};
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct link *link = links[i];
+        if (!*indexed_tags(link))
+            continue;
+        struct text_list tags = labels_split_tags(link->tags, &arena);
+        for (size_t t = 0; t < tags.count; t++) {
+            db_add(db, rows++ ? ", "
+                              : "INSERT INTO link_tags (bucket, domain, code, tag, owner, "
+                                "created_at, id) VALUES ");
+            db_add(db, "(?, ?, ?, ?, ?, ?, ?)", DB_LINK_KEY(link->key), DB_TEXT(tags.items[t]),
+                   DB_INT(link->owner), DB_INT(link->created_at), DB_INT(link->id));
+        }
+    }
+    if (rows)
+        db_send(db);
+    arena_free(&arena);
+}
+
+void link_rows_insert(struct db *db, const struct link *const *links, size_t count)
+{
+    if (!count)
+        return;
+    db_add(db, "INSERT INTO links (bucket, domain, code, " WRITTEN_COLUMNS("") ") VALUES ");
+    for (size_t i = 0; i < count; i++) {
+        db_add_comma(db, i);
+        db_add(db, "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", DB_LINK_KEY(links[i]->key),
+               WRITTEN_VALUES(links[i]));
+    }
+    db_send(db);
+    index_tags(db, links, count);
+}
+
+void link_rows_update(struct db *db, const struct link *old, const struct link *link)
+{
+    bool recreated = link->id != old->id;
+    db_add(db, "UPDATE links SET " WRITTEN_COLUMNS(" = ?"), WRITTEN_VALUES(link));
+    if (recreated)
+        db_add(db, ", check_at = 0, checks_done = 0");
+    db_run(db, " WHERE bucket = ? AND domain = ? AND code = ?", DB_LINK_KEY(link->key));
+
+    if (recreated || strcmp(indexed_tags(old), indexed_tags(link)) != 0) {
+        db_run(db, "DELETE FROM link_tags WHERE bucket = ? AND domain = ? AND code = ?",
+               DB_LINK_KEY(link->key));
+        index_tags(db, &link, 1);
+    }
+    if (recreated)
+        db_run(db, "REPLACE INTO retired_links (bucket, link_id, retired_at) VALUES (?, ?, ?)",
+               DB_INT(old->key.bucket), DB_INT(old->id), DB_INT(clock_now()));
+}

@@ -1,0 +1,30 @@
+/* A link as a row of the links table. For the store's own files. */
+#ifndef STORE_LINK_ROWS_H
+#define STORE_LINK_ROWS_H
+
+#include "link/link.h"
+#include "store/db.h"
+
+/* Of the table `links` under the name l. */
+#define LINK_COLUMNS                                                                           \
+    "l.bucket, l.domain, l.code, l.id, l.version, l.owner, l.state, l.url, l.title, l.tags, "  \
+    "l.created_at, l.starts_at, l.expires_at, l.ended_at, l.is_generated, l.permanent, "       \
+    "l.forward_query, l.max_clicks, l.used_clicks, l.password_hash, l.block, l.block_reason, " \
+    "l.block_until"
+enum { LINK_COLUMN_COUNT = 23 };
+
+#define DB_LINK_KEY(key) DB_INT((key).bucket), DB_INT((key).domain), DB_TEXT((key).code)
+
+/* Reads LINK_COLUMNS from the start of the current row. Its text lasts as the row's does. */
+struct link link_rows_read(const struct db *db);
+
+/* Adds a condition that holds for the row of l with that key; index counts the keys so far. */
+void link_rows_add_key_test(struct db *db, size_t index, struct link_key key);
+
+/* Inserts new links, and indexes their tags. One that is taken fails them all. */
+void link_rows_insert(struct db *db, const struct link *const *links, size_t count);
+
+/* Writes link over old, which the transaction has locked. */
+void link_rows_update(struct db *db, const struct link *old, const struct link *link);
+
+#endif

@@ -1,0 +1,209 @@
+#include "store/links.h"
+
+#include <stdlib.h>
+
+#include "store/changes.h"
+#include "store/link_rows.h"
+#include "store/routing.h"
+#include "util/memory.h"
+
+/* Finding */
+
+static void find_share(struct db *db, const struct shard_share *share)
+{
+    struct link_lookup **lookups = (struct link_lookup **)share->items;
+
+    /* The one row of `shard` brings the ownership test back even when no link is found. */
+    db_add(db, "SELECT " LINK_COLUMNS ", ");
+    buckets_add_owned_test(db, &share->buckets);
+    db_add(db, " FROM shard LEFT JOIN links l ON ");
+    for (size_t i = 0; i < share->count; i++) {
+        link_rows_add_key_test(db, i, lookups[i]->key);
+        lookups[i]->result = LOOKUP_ABSENT;
+    }
+    db_run(db, " WHERE shard.one = 1");
+
+    while (db_next(db)) {
+        if (!db_int(db, LINK_COLUMN_COUNT)) {
+            db_set_status(db, DB_MOVED);
+            return;
+        }
+        struct link link = link_rows_read(db);
+        for (size_t i = 0; i < share->count; i++) {
+            if (link_key_equals(lookups[i]->key, link.key)) {
+                lookups[i]->result = LOOKUP_FOUND;
+                lookups[i]->link = link_copy(&link, lookups[i]->arena);
+            }
+        }
+    }
+}
+
+void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count)
+{
+    struct routed *pieces = memory_new(count, sizeof *pieces);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] = (struct routed){.bucket = lookups[i]->key.bucket, .item = lookups[i]};
+    routing_read_many(store, pieces, count, find_share, NULL);
+    for (size_t i = 0; i < count; i++)
+        if (pieces[i].status != DB_OK)
+            lookups[i]->result = LOOKUP_LATER;
+    free(pieces);
+}
+
+enum lookup link_store_find(struct store *store, struct link_key key, struct arena *arena,
+                            struct link *link)
+{
+    struct link_lookup lookup = {.key = key, .arena = arena};
+    link_store_find_many(store, &(struct link_lookup *){&lookup}, 1);
+    *link = lookup.link;
+    return lookup.result;
+}
+
+/* Changing */
+
+static bool lock_link(struct db *db, struct link_key key, struct arena *arena, struct link *link)
+{
+    db_add(db, "SELECT " LINK_COLUMNS " FROM links l WHERE ");
+    link_rows_add_key_test(db, 0, key);
+    db_run(db, " FOR UPDATE");
+    if (!db_next(db))
+        return false;
+    struct link row = link_rows_read(db);
+    *link = link_copy(&row, arena);
+    return true;
+}
+
+static void publish(struct db *db, const struct link *old, struct link *link)
+{
+    link->version = old->version + 1;
+    link_rows_update(db, old, link);
+    changes_append(db, link);
+}
+
+struct change {
+    struct link_lookup lookup;
+    link_editor *edit;
+    void *context;
+};
+
+static void change_link(struct db *db, void *context)
+{
+    struct change *change = context;
+    struct link_lookup *lookup = &change->lookup;
+    struct link old;
+    lookup->result = lock_link(db, lookup->key, lookup->arena, &old) ? LOOKUP_FOUND : LOOKUP_ABSENT;
+    if (lookup->result != LOOKUP_FOUND)
+        return;
+
+    lookup->link = old;
+    enum link_edit edit = change->edit(&lookup->link, db_in_doubt(db), change->context);
+    if (edit == EDIT_QUIET)
+        link_rows_update(db, &old, &lookup->link);
+    else if (edit == EDIT_PUBLISH)
+        publish(db, &old, &lookup->link);
+}
+
+enum lookup link_store_change(struct store *store, struct link_key key, link_editor *edit,
+                              void *context, struct arena *arena, struct link *link)
+{
+    struct change change = {{.key = key, .arena = arena}, edit, context};
+    if (routing_write(store, key.bucket, change_link, &change) != DB_OK)
+        return LOOKUP_LATER;
+    *link = change.lookup.link;
+    return change.lookup.result;
+}
+
+/* Inserting */
+
+static bool may_replace(const struct link_insert *insert)
+{
+    return insert->may_recreate && insert->holder.id != insert->link.id &&
+           insert->holder.owner == insert->link.owner && link_is_dead(&insert->holder, clock_now());
+}
+
+static void yield_to(struct link_insert *insert, const struct link *holder)
+{
+    insert->holder = link_copy(holder, insert->arena);
+    insert->result = holder->id == insert->link.id ? INSERT_REPEATED : INSERT_TAKEN;
+}
+
+static void recreate(struct db *db, struct link_insert *insert)
+{
+    if (!lock_link(db, insert->link.key, insert->arena, &insert->holder)) {
+        db_set_status(db, DB_CONFLICT); /* recycled just now */
+    } else if (may_replace(insert)) {
+        publish(db, &insert->holder, &insert->link);
+        insert->result = INSERT_DONE;
+    } else {
+        yield_to(insert, &insert->holder);
+    }
+}
+
+/* Decides the inserts whose key is stored already, or is wanted by an earlier insert. */
+static void settle_collisions(struct db *db, struct link_insert **inserts, size_t count)
+{
+    db_add(db, "SELECT " LINK_COLUMNS " FROM links l WHERE ");
+    for (size_t i = 0; i < count; i++)
+        link_rows_add_key_test(db, i, inserts[i]->link.key);
+    db_send(db);
+    while (db_next(db)) {
+        struct link holder = link_rows_read(db);
+        for (size_t i = 0; i < count; i++)
+            if (link_key_equals(inserts[i]->link.key, holder.key))
+                yield_to(inserts[i], &holder);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        if (inserts[i]->result == INSERT_TAKEN && may_replace(inserts[i]))
+            recreate(db, inserts[i]);
+        for (size_t earlier = 0; earlier < i && inserts[i]->result == INSERT_LATER; earlier++)
+            if (link_key_equals(inserts[earlier]->link.key, inserts[i]->link.key))
+                yield_to(inserts[i], &inserts[earlier]->link);
+    }
+}
+
+static void insert_undecided(struct db *db, struct link_insert **inserts, size_t count)
+{
+    const struct link **links = memory_new(count, sizeof(struct link *));
+    size_t undecided = 0;
+    for (size_t i = 0; i < count; i++)
+        if (inserts[i]->result == INSERT_LATER)
+            links[undecided++] = &inserts[i]->link;
+    link_rows_insert(db, links, undecided);
+    free(links);
+}
+
+static void insert_share(struct db *db, const struct shard_share *share)
+{
+    struct link_insert **inserts = (struct link_insert **)share->items;
+    for (size_t i = 0; i < share->count; i++) {
+        inserts[i]->result = INSERT_LATER;
+        inserts[i]->link.version = 1;
+    }
+
+    /* Most often no key is taken, so the rows go in without a look first. */
+    insert_undecided(db, inserts, share->count);
+    if (db_status(db) == DB_DUPLICATE) {
+        db_set_status(db, DB_OK);
+        settle_collisions(db, inserts, share->count);
+        insert_undecided(db, inserts, share->count);
+    }
+    if (db_status(db) == DB_DUPLICATE)
+        db_set_status(db, DB_CONFLICT); /* another was taken meanwhile */
+
+    for (size_t i = 0; i < share->count; i++)
+        if (inserts[i]->result == INSERT_LATER)
+            inserts[i]->result = INSERT_DONE;
+}
+
+void link_store_insert_many(struct store *store, struct link_insert *const *inserts, size_t count)
+{
+    struct routed *pieces = memory_new(count, sizeof *pieces);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] = (struct routed){.bucket = inserts[i]->link.key.bucket, .item = inserts[i]};
+    routing_write_many(store, pieces, count, insert_share, NULL);
+    for (size_t i = 0; i < count; i++)
+        if (pieces[i].status != DB_OK)
+            inserts[i]->result = pieces[i].in_doubt ? INSERT_IN_DOUBT : INSERT_LATER;
+    free(pieces);
+}

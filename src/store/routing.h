@@ -1,0 +1,52 @@
+/* Takes work to the shard that owns its bucket, follows a bucket that has moved, and waits for one
+ * that is frozen. */
+#ifndef STORE_ROUTING_H
+#define STORE_ROUTING_H
+
+#include "store/buckets.h"
+#include "store/store.h"
+
+/* One piece of work among many. */
+struct routed {
+    uint16_t bucket;
+    void *item;
+    enum db_status status; /* of the statement or transaction that it was part of */
+    bool in_doubt;         /* a transaction that did not end well may have been committed */
+};
+
+/* The pieces that belong to one shard. */
+struct shard_share {
+    void **items;
+    size_t count;
+    struct bucket_set buckets;
+    void *context;
+};
+
+/* It may be run more than once on the same items. */
+typedef void share_work(struct db *db, const struct shard_share *share);
+
+/* Runs work once for each shard. It must use buckets_add_owned_test, and set DB_MOVED if that is
+ * false. */
+void routing_read_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
+                       void *context);
+
+/* Runs work in one transaction for each shard, with its buckets held. */
+void routing_write_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
+                        void *context);
+
+/* Runs work in a transaction with the bucket held. */
+MUST_CHECK enum db_status routing_write(struct store *store, uint16_t bucket, db_work *work,
+                                        void *context);
+
+/* Runs reading work of any number of statements, and checks that the bucket was there before and
+ * after. It runs in a transaction, so a failure sticks. */
+MUST_CHECK enum db_status routing_read(struct store *store, uint16_t bucket, db_work *work,
+                                       void *context);
+
+/* Runs reading work on each shard in turn. It should join `buckets` to leave out rows that are not
+ * owned, and stop at its first failure. If a move made the shards see some bucket twice or not at
+ * all, this calls restart and begins again. */
+MUST_CHECK bool routing_read_all(struct store *store, db_work *work, void (*restart)(void *context),
+                                 void *context);
+
+#endif

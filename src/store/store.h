@@ -1,0 +1,52 @@
+/* One thread's view of all the shards: its connections, and its copy of the directory. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "store/db.h"
+#include "store/directory.h"
+#include "util/shared_lock.h"
+
+/* An outage is never taken for absence. */
+enum lookup { LOOKUP_FOUND, LOOKUP_ABSENT, LOOKUP_LATER };
+
+/* What all stores with the same settings share, across fork. */
+struct store_commons {
+    struct shard_health health[SHARDS_MAX];
+    struct shared_lock lock;
+    atomic_uint edition; /* of the directory */
+    struct directory directory;
+};
+
+struct store {
+    const struct settings *settings;
+    struct store_commons *commons;
+    struct db *shards[SHARDS_MAX]; /* in the order of the settings */
+    struct db *home;
+    unsigned edition;
+    struct directory directory;
+};
+
+struct store_commons *store_commons_new(void);
+void store_commons_free(struct store_commons *commons);
+
+struct store *store_new(const struct settings *settings, struct store_commons *commons,
+                        enum db_role role, usec timeout);
+void store_free(struct store *store);
+
+/* Takes up the newest directory that any store has read. False if none has been. It is cheap, and
+ * the other functions that need a directory call it. */
+bool store_catch_up(struct store *store);
+
+/* Reads the directory from home, for all stores. */
+MUST_CHECK bool store_read_directory(struct store *store);
+
+/* The same, from the copy in the state directory. */
+MUST_CHECK bool store_restore_directory(struct store *store);
+
+/* Whether the shard that the map names for the bucket is known to be down. */
+bool store_is_down(const struct store *store, uint16_t bucket);
+
+/* What a statement that looked for one row found. After LOOKUP_FOUND that row is current. */
+MUST_CHECK enum lookup store_next_row(struct db *db);
+
+#endif
