@@ -1,0 +1,16 @@
+/* The commands of brevisctl, a table to a file. */
+#ifndef CMD_BREVISCTL_H
+#define CMD_BREVISCTL_H
+
+#include "cmd/program.h"
+
+extern const struct command migrate_commands[];
+extern const struct command user_commands[];
+extern const struct command key_commands[];
+extern const struct command domain_commands[];
+extern const struct command link_commands[];
+#define PART_COMMAND_DECLARATIONS
+#include "../parts/all.inc"
+#undef PART_COMMAND_DECLARATIONS
+
+#endif

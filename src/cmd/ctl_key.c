@@ -1,0 +1,78 @@
+#include <stdio.h>
+
+#include "cmd/brevisctl.h"
+#include "service/keys.h"
+#include "service/users.h"
+#include "util/log.h"
+#include "util/timestamp.h"
+
+static bool create(struct invocation *invocation)
+{
+    const char *label = invocation_option(invocation, "label"), *secret = NULL;
+    struct user user;
+    struct api_key key;
+    struct refusal refusal;
+    if (users_find(invocation->service, invocation->operands.items[0], &user, &refusal))
+        secret = keys_create(invocation->service, user.id, label ? label : "", NEVER,
+                             &invocation->arena, &key, &refusal);
+    if (!secret)
+        return command_refused(&refusal);
+    puts(secret);
+    return true;
+}
+
+static const char *name_of(const struct user *users, size_t count, int64_t id)
+{
+    for (size_t i = 0; i < count; i++)
+        if (users[i].id == id)
+            return users[i].name;
+    return "";
+}
+
+static bool list(struct invocation *invocation)
+{
+    struct db *home = invocation->service->store->home;
+    struct user only = {0}, *users;
+    struct api_key *keys;
+    size_t user_count, key_count;
+    struct refusal refusal;
+    if (invocation->operands.count &&
+        !users_find(invocation->service, invocation->operands.items[0], &only, &refusal))
+        return command_refused(&refusal);
+    if (!key_store_list(home, only.id, &invocation->arena, &keys, &key_count) ||
+        !user_store_list(home, &invocation->arena, &users, &user_count))
+        return command_unavailable();
+
+    printf("%-6s %-16s %-20s %s\n", "ID", "USER", "CREATED", "LABEL");
+    for (const struct api_key *key = keys; key < keys + key_count; key++)
+        if (key->expires_at == NEVER)
+            printf("%-6lld %-16s %-20s %s\n", (long long)key->id,
+                   name_of(users, user_count, key->user_id), timestamp_format(key->created_at).text,
+                   key->label);
+    return true;
+}
+
+static bool revoke_key(struct invocation *invocation)
+{
+    const char *operand = invocation->operands.items[0];
+    struct api_key key;
+    enum lookup result = keys_find(invocation->service, operand, &key);
+    if (result == LOOKUP_ABSENT) {
+        log_error("there is no such key: give the key itself, or its ID from brevisctl key list");
+        return false;
+    }
+    return (result == LOOKUP_FOUND && keys_revoke(invocation->service, &key)) ||
+           command_unavailable();
+}
+
+const struct command key_commands[] = {
+    {"key create",
+     "NAME",
+     "Make an API key for a user, and print it",
+     NEEDS_SERVICE,
+     create,
+     {{"label", "TEXT", "what the key is for"}}},
+    {"key list", "[NAME]", "List the API keys", NEEDS_SERVICE, .run = list},
+    {"key revoke", "ID|KEY", "Revoke an API key", NEEDS_SERVICE, .run = revoke_key},
+    {0},
+};

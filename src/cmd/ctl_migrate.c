@@ -1,0 +1,24 @@
+#include <stdio.h>
+
+#include "cmd/brevisctl.h"
+#include "store/schema.h"
+#include "util/log.h"
+
+static bool migrate(struct invocation *invocation)
+{
+    struct store_commons *commons = store_commons_new();
+    struct store *store = store_new(invocation->settings, commons, DB_MIGRATOR, DAY);
+    bool done = schema_migrate(store);
+    if (done)
+        printf("Every shard has schema version %d.\n", schema_version());
+    else
+        log_error("the migration is not complete: mend the cause and run it again");
+    store_free(store);
+    store_commons_free(commons);
+    return done;
+}
+
+const struct command migrate_commands[] = {
+    {"migrate", "", "Create or upgrade the schema on every shard", NEEDS_SETTINGS, .run = migrate},
+    {0},
+};

@@ -1,0 +1,140 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cmd/brevisctl.h"
+#include "service/users.h"
+#include "util/log.h"
+#include "util/timestamp.h"
+
+static bool apply_options(const struct invocation *invocation, struct user *user,
+                          struct refusal *refusal)
+{
+    const char *email = invocation_option(invocation, "email");
+    const char *rate = invocation_option(invocation, "rate");
+    const char *burst = invocation_option(invocation, "burst");
+    user->admin |= invocation_option(invocation, "admin") != NULL;
+    user->admin &= invocation_option(invocation, "no-admin") == NULL;
+    return (!email || users_set_email(user, email, refusal)) &&
+           (!rate || users_set_rate(user, rate, refusal)) &&
+           (!burst || users_set_burst(user, burst, refusal));
+}
+
+static bool add(struct invocation *invocation)
+{
+    struct user user = {0};
+    struct refusal refusal;
+    return (users_set_name(&user, invocation->operands.items[0], &refusal) &&
+            apply_options(invocation, &user, &refusal) &&
+            (*user.email || refuse_member(&refusal, "--email", "is required")) &&
+            users_add(invocation->service, &user, &refusal)) ||
+           command_refused(&refusal);
+}
+
+typedef bool user_editor(const struct invocation *, struct user *, struct refusal *);
+
+static bool change(struct invocation *invocation, user_editor *edit, struct user *user)
+{
+    struct user before;
+    struct refusal refusal;
+    if (!users_find(invocation->service, invocation->operands.items[0], &before, &refusal))
+        return command_refused(&refusal);
+    *user = before;
+    return (edit(invocation, user, &refusal) &&
+            users_update(invocation->service, &before, user, 0, &refusal)) ||
+           command_refused(&refusal);
+}
+
+static bool set(struct invocation *invocation)
+{
+    return change(invocation, apply_options, &(struct user){0});
+}
+
+static bool ask_password(const struct invocation *invocation, struct user *user,
+                         struct refusal *refusal)
+{
+    (void)invocation;
+    char password[PASSWORD_MAX + sizeof "-\r\n"] = "";
+    if (isatty(STDIN_FILENO)) {
+        snprintf(password, sizeof password, "%s", getpass("New password: "));
+        if (strcmp(password, getpass("Once more: ")) != 0)
+            return refuse(refusal, PROBLEM_BAD_MEMBER, "the two passwords differ");
+    } else if (fgets(password, sizeof password, stdin)) {
+        password[strcspn(password, "\r\n")] = '\0';
+    }
+    return users_set_password(user, password, refusal);
+}
+
+static bool passwd(struct invocation *invocation)
+{
+    return change(invocation, ask_password, &(struct user){0});
+}
+
+static bool set_disabled(const struct invocation *invocation, struct user *user,
+                         struct refusal *refusal)
+{
+    (void)refusal;
+    user->disabled = strcmp(invocation->command->words, "user disable") == 0;
+    return true;
+}
+
+static bool disable(struct invocation *invocation)
+{
+    struct user user;
+    return change(invocation, set_disabled, &user);
+}
+
+static bool enable(struct invocation *invocation)
+{
+    struct user user;
+    return change(invocation, set_disabled, &user);
+}
+
+static const char *rate_text(const struct user *user, struct arena *arena)
+{
+    if (user->rate == RATE_UNLIMITED)
+        return "unlimited";
+    return user->rate == RATE_DEFAULT ? "default" : arena_format(arena, "%g/s", user->rate);
+}
+
+static bool list(struct invocation *invocation)
+{
+    struct arena *arena = &invocation->arena;
+    struct user *users;
+    size_t count;
+    if (!user_store_list(invocation->service->store->home, arena, &users, &count))
+        return command_unavailable();
+
+#define USER_ROW "%-16s %-28s %-5s %-8s %-9s %-7s %s\n"
+    printf(USER_ROW, "NAME", "E-MAIL", "ROLE", "STATE", "RATE", "BURST", "CREATED");
+    for (const struct user *user = users; user < users + count; user++)
+        printf(USER_ROW, user->name, user->email, user->admin ? "admin" : "user",
+               user->disabled ? "disabled" : "active", rate_text(user, arena),
+               user->burst ? arena_format(arena, "%d", user->burst) : "default",
+               timestamp_format(user->created_at).text);
+    return true;
+}
+
+#define USER_OPTIONS                                                                   \
+    {"email", "ADDRESS", "the address to sign in with"},                               \
+        {"rate", "PER_SECOND", "changes to links a second; or unlimited, or default"}, \
+        {"burst", "N", "changes to links at once; or default"},                        \
+    {                                                                                  \
+        "admin", NULL, "let the user reach every link, and manage users"               \
+    }
+
+const struct command user_commands[] = {
+    {"user add", "NAME", "Add a user", NEEDS_SERVICE, add, {USER_OPTIONS}},
+    {"user list", "", "List the users", NEEDS_SERVICE, .run = list},
+    {"user set",
+     "NAME",
+     "Change a user",
+     NEEDS_SERVICE,
+     set,
+     {USER_OPTIONS, {"no-admin", NULL, "take that away"}}},
+    {"user passwd", "NAME", "Set a console password, from the terminal or standard input",
+     NEEDS_SERVICE, .run = passwd},
+    {"user disable", "NAME", "Refuse a user's keys and password", NEEDS_CACHE, .run = disable},
+    {"user enable", "NAME", "Undo user disable", NEEDS_CACHE, .run = enable},
+    {0},
+};

@@ -1,0 +1,103 @@
+#include "cmd/program.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cmd/arguments.h"
+#include "util/log.h"
+
+/* Tools send statements that may rightly take long. */
+#define TOOL_TIMEOUT (60 * SECOND)
+
+struct text_list invocation_options(const struct invocation *invocation, const char *name)
+{
+    const struct command_option *options = invocation->command->options;
+    for (size_t i = 0; i < COMMAND_OPTIONS_MAX && options[i].name; i++)
+        if (strcmp(options[i].name, name) == 0)
+            return invocation->values[i];
+    return (struct text_list){0};
+}
+
+const char *invocation_option(const struct invocation *invocation, const char *name)
+{
+    struct text_list values = invocation_options(invocation, name);
+    return values.count ? values.items[values.count - 1] : NULL;
+}
+
+bool command_refused(const struct refusal *refusal)
+{
+    log_error("%s", refusal->detail);
+    return false;
+}
+
+bool command_unavailable(void)
+{
+    struct refusal refusal;
+    refuse_unavailable(&refusal);
+    return command_refused(&refusal);
+}
+
+static bool meet_needs(struct service *service, enum command_needs needs)
+{
+    if (needs >= NEEDS_DIRECTORY && !store_read_directory(service->store) &&
+        !store_restore_directory(service->store)) {
+        log_error("cannot read the shard map from the home shard, %s",
+                  service->settings->shards[0].name);
+        return false;
+    }
+    if (needs >= NEEDS_CACHE)
+        redis_probe(service->redis);
+    return true;
+}
+
+static bool run_with_service(struct invocation *invocation)
+{
+    struct node *node = node_new();
+    struct commons *commons = commons_new(invocation->settings, node);
+    bool done = false;
+    if (commons) {
+        invocation->service = service_new(commons, DB_TOOL, TOOL_TIMEOUT);
+        done = meet_needs(invocation->service, invocation->command->needs) &&
+               invocation->command->run(invocation);
+        service_free(invocation->service);
+        commons_free(commons);
+    }
+    invocation->settings = NULL;
+    node_free(node);
+    return done;
+}
+
+static bool run(struct invocation *invocation, const char *settings_path)
+{
+    if (sodium_init() < 0)
+        log_fatal("cannot start libsodium");
+    db_library_start();
+    signal(SIGPIPE, SIG_IGN);
+    invocation->settings = settings_load(settings_path);
+    if (!invocation->settings)
+        return false;
+    bool done = invocation->command->needs == NEEDS_SETTINGS ? invocation->command->run(invocation)
+                                                             : run_with_service(invocation);
+    settings_free(invocation->settings);
+    return done;
+}
+
+int program_run(const struct program *program, int argc, char **argv)
+{
+    log_set_name(program->name);
+    struct invocation invocation = {0};
+    const char *settings_path = NULL;
+    int status = arguments_read(program, argc, argv, &invocation, &settings_path);
+    if (status == ARGUMENTS_GO_ON)
+        status = run(&invocation, settings_path) ? EXIT_SUCCESS : EXIT_FAILURE;
+    arena_free(&invocation.arena);
+
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    if (errno != EPIPE)
+        log_error("cannot write the output: %s", strerror(errno));
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,16 @@
+/* Who is calling, and whether they may go on. */
+#ifndef HTTP_ACCESS_H
+#define HTTP_ACCESS_H
+
+#include "http/exchange.h"
+
+/* The key in the request's headers, or "". */
+const char *access_key_of(struct exchange *ex);
+
+/* Sets ex->caller. An address that keeps failing is told to wait, but a right key always works. */
+MUST_CHECK bool access_authenticate(struct exchange *ex, const char *key, struct refusal *refusal);
+
+/* Takes the caller's tokens for that many changes, and adds the RateLimit headers. */
+MUST_CHECK bool access_take_changes(struct exchange *ex, int64_t count, struct refusal *refusal);
+
+#endif

@@ -1,0 +1,67 @@
+#include "http/handle_links.h"
+
+#include "http/link_json.h"
+#include "http/link_members.h"
+#include "http/respond.h"
+#include "service/domains.h"
+#include "service/shorten.h"
+
+enum { IDEMPOTENCY_KEY_MAX = 255 };
+
+static bool read_shortening(struct exchange *ex, struct shortening *shortening)
+{
+    const struct request *request = &ex->request;
+    struct refusal *refusal = &shortening->refusal;
+    if (strlen(request->idempotency_key) > IDEMPOTENCY_KEY_MAX)
+        return refuse(refusal, PROBLEM_BAD_PARAMETER, "Idempotency-Key is longer than %d bytes",
+                      IDEMPOTENCY_KEY_MAX);
+    struct body body;
+    if (!body_read(request, &ex->arena, &body, refusal))
+        return false;
+
+    shortening->insert.arena = &ex->arena;
+    bool good = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
+                                      &shortening->insert.link, refusal);
+    if (good && *request->idempotency_key)
+        shorten_once(shortening, request->idempotency_key, body_canonical(body, &ex->arena));
+    json_object_put(body.members);
+    return good;
+}
+
+static void respond_created(struct exchange *ex, const struct link *link)
+{
+    respond_header(ex, "Location: %s", domains_short_url(ex->service, link->key, &ex->arena));
+    respond_json(ex, 201, link_json(ex->service, link, &ex->arena));
+}
+
+void handle_shorten(struct exchange *const *exchanges, size_t count)
+{
+    struct arena scratch = {0};
+    struct shortening *all = arena_new(&scratch, count, sizeof *all);
+    struct shortening **valid = arena_new(&scratch, count, sizeof(struct shortening *));
+    size_t valid_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (read_shortening(exchanges[i], &all[i]))
+            valid[valid_count++] = &all[i];
+
+    shorten_many(exchanges[0]->service, valid, valid_count);
+
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].refusal.problem)
+            respond_refusal(exchanges[i], &all[i].refusal);
+        else
+            respond_created(exchanges[i], &all[i].insert.link);
+    }
+    arena_free(&scratch);
+}
+
+void handle_delete(struct exchange *ex)
+{
+    struct link_access access;
+    struct link link;
+    struct refusal refusal;
+    if (exchange_link_access(ex, &access, &refusal) && manage_delete(access, &link, &refusal))
+        respond_json(ex, 200, link_json(ex->service, &link, &ex->arena));
+    else
+        respond_refusal(ex, &refusal);
+}

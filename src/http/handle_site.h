@@ -1,0 +1,15 @@
+/* Routes that need no look-up. */
+#ifndef HTTP_HANDLE_SITE_H
+#define HTTP_HANDLE_SITE_H
+
+#include "http/exchange.h"
+
+void handle_home(struct exchange *ex);
+void handle_robots(struct exchange *ex);
+void handle_favicon(struct exchange *ex);
+void handle_health(struct exchange *ex);
+
+/* 200 while any visit can be served, so that a load balancer keeps a degraded node. */
+void handle_ready(struct exchange *ex);
+
+#endif

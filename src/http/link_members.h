@@ -1,0 +1,18 @@
+/* The members with which a request makes or changes a link. */
+#ifndef HTTP_LINK_MEMBERS_H
+#define HTTP_LINK_MEMBERS_H
+
+#include "http/body.h"
+#include "service/manage.h"
+
+/* Gives a link that is ready for shorten_many, with its text in arena. */
+MUST_CHECK bool link_members_read_new(const struct service *service, struct body body,
+                                      int64_t owner, struct arena *arena, struct link *link,
+                                      struct refusal *refusal);
+
+/* A member that is null or empty is cleared. */
+MUST_CHECK bool link_members_read_patch(const struct service *service, struct body body,
+                                        struct arena *arena, struct link_patch *patch,
+                                        struct refusal *refusal);
+
+#endif

@@ -1,0 +1,40 @@
+/* A request, as the web server describes it in CGI variables. */
+#ifndef HTTP_REQUEST_H
+#define HTTP_REQUEST_H
+
+#include <stdint.h>
+
+#include "util/arena.h"
+#include "util/buffer.h"
+
+/* Bits, so that a route can take several. */
+enum method {
+    METHOD_OTHER = 0,
+    METHOD_GET = 1 << 0,
+    METHOD_HEAD = 1 << 1,
+    METHOD_POST = 1 << 2,
+    METHOD_PUT = 1 << 3,
+    METHOD_PATCH = 1 << 4,
+    METHOD_DELETE = 1 << 5,
+};
+
+/* Text is "" when it is absent, and is as the client sent it: any bytes but NUL. */
+struct request {
+    enum method method;
+    const char *path, *query; /* not decoded */
+    const char *address, *host, *user_agent, *referrer, *country;
+    const char *authorization, *api_key, *idempotency_key;
+    const char *content_type;
+    int64_t content_length; /* -1 if it is no number */
+    struct buffer body;     /* read only for a route that takes one */
+};
+
+/* Fills in all but the body from NAME=value strings, which must outlive the request.
+ * country_header is the name of an HTTP header, or "". */
+void request_read(struct request *request, char *const *variables, const char *country_header,
+                  struct arena *arena);
+
+/* Adds the methods' names, as an Allow header lists them. */
+void request_add_methods(struct buffer *out, unsigned methods);
+
+#endif

@@ -1,0 +1,164 @@
+#include "http/respond.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistr.h>
+
+#include "http/routes.h"
+#include "util/log.h"
+
+const struct http_status http_statuses[] = {
+    {302, "Found"},
+    {200, "OK"},
+    {201, "Created"},
+    {204, "No Content"},
+    {301, "Moved Permanently"},
+    {303, "See Other"},
+    {400, "Bad Request"},
+    {401, "Unauthorized"},
+    {403, "Forbidden"},
+    {404, "Not Found"},
+    {405, "Method Not Allowed"},
+    {408, "Request Timeout"},
+    {409, "Conflict"},
+    {410, "Gone"},
+    {413, "Content Too Large"},
+    {414, "URI Too Long"},
+    {422, "Unprocessable Content"},
+    {429, "Too Many Requests"},
+    {503, "Service Unavailable"},
+    {0},
+};
+_Static_assert(COUNT_OF(http_statuses) <= METRICS_STATUSES, "each status needs a counter");
+
+int http_status_index(int code)
+{
+    for (int i = 0; http_statuses[i].code; i++)
+        if (http_statuses[i].code == code)
+            return i;
+    log_panic("status %d is not in the table", code);
+}
+
+void respond_header(struct exchange *ex, const char *format, ...)
+{
+    char header[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(header, sizeof header, format, arguments);
+    va_end(arguments);
+    buffer_add_text(&ex->response.headers, header);
+    buffer_add_text(&ex->response.headers, "\r\n");
+}
+
+void respond_retry_after(struct exchange *ex, usec wait)
+{
+    respond_header(ex, "Retry-After: %lld", (long long)GREATER((wait + SECOND - 1) / SECOND, 1));
+}
+
+void respond_with(struct exchange *ex, int status, const char *content_type)
+{
+    ex->response.status = status;
+    respond_header(ex, "Content-Type: %s", content_type);
+    buffer_add_text(&ex->response.headers,
+                    "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n");
+}
+
+static void respond_json_as(struct exchange *ex, int status, const char *type, json_object *json)
+{
+    size_t length;
+    const char *text =
+        json_object_to_json_string_length(json, JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+    if (!text)
+        log_fatal("out of memory");
+    respond_with(ex, status, type);
+    buffer_add(&ex->response.body, text, length);
+    buffer_add_char(&ex->response.body, '\n');
+    json_object_put(json);
+}
+
+void respond_json(struct exchange *ex, int status, json_object *json)
+{
+    respond_json_as(ex, status, "application/json", json);
+}
+
+/* A refusal may quote any bytes that the client sent, and json-c would pass them on. */
+static json_object *mended_string(const char *text)
+{
+    struct buffer mended = {0};
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        ucs4_t c;
+        at += (size_t)u8_mbtouc(&c, (const uint8_t *)text + at, length - at);
+        buffer_grew(&mended, (size_t)u8_uctomb((uint8_t *)buffer_room(&mended, 4), c, 4));
+    }
+    json_object *string = json_object_new_string(buffer_text(&mended));
+    buffer_free(&mended);
+    return string;
+}
+
+json_object *refusal_json(const struct refusal *refusal)
+{
+    struct problem_kind kind = problem_kind(refusal->problem);
+    json_object *json = json_object_new_object();
+    json_object_object_add(json, "type", json_object_new_string("about:blank"));
+    json_object_object_add(
+        json, "title",
+        json_object_new_string(http_statuses[http_status_index(kind.status)].reason));
+    json_object_object_add(json, "status", json_object_new_int(kind.status));
+    json_object_object_add(json, "code", json_object_new_string(kind.code));
+    json_object_object_add(json, "detail", mended_string(refusal->detail));
+    if (refusal->member)
+        json_object_object_add(json, "member", mended_string(refusal->member));
+    return json;
+}
+
+void respond_refusal(struct exchange *ex, const struct refusal *refusal)
+{
+    int status = problem_kind(refusal->problem).status;
+    if (status == 429 || status == 503)
+        respond_retry_after(ex, refusal->retry_after);
+    if (status == 401)
+        respond_header(ex, "WWW-Authenticate: Bearer");
+    respond_json_as(ex, status, "application/problem+json", refusal_json(refusal));
+}
+
+void respond_problem(struct exchange *ex, enum problem problem, const char *format, ...)
+{
+    struct refusal refusal = {.problem = problem};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(refusal.detail, sizeof refusal.detail, format, arguments);
+    va_end(arguments);
+    respond_refusal(ex, &refusal);
+}
+
+void respond_page(struct exchange *ex, int status, enum page page, struct page_values values)
+{
+    respond_with(ex, status, "text/html; charset=utf-8");
+    respond_header(ex, "Content-Security-Policy: script-src 'none'; object-src 'none'; "
+                       "base-uri 'none'; frame-ancestors 'none'");
+    pages_render(ex->pages, page, values, &ex->response.body);
+}
+
+void respond_redirect(struct exchange *ex, int status, const char *url, usec max_age)
+{
+    struct buffer *headers = &ex->response.headers;
+    ex->response.status = status;
+    buffer_add_text(headers, "Location: ");
+    buffer_add_text(headers, url);
+    if (status == 301)
+        respond_header(ex, "\r\nCache-Control: max-age=%lld", (long long)(max_age / SECOND));
+    else
+        buffer_add_text(headers, "\r\nCache-Control: no-store\r\n");
+}
+
+void respond_unavailable(struct exchange *ex)
+{
+    struct refusal refusal;
+    refuse_unavailable(&refusal);
+    if (ex->route && ex->route->audience == FOR_VISITORS) {
+        respond_retry_after(ex, refusal.retry_after);
+        respond_page(ex, 503, PAGE_UNAVAILABLE, (struct page_values){0});
+    } else {
+        respond_refusal(ex, &refusal);
+    }
+}

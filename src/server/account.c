@@ -1,0 +1,41 @@
+#include "server/account.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/log.h"
+
+bool account_find(const struct settings *settings, struct account *account)
+{
+    *account = (struct account){geteuid(), getegid()};
+    if (account->uid != 0)
+        return true;
+    const struct passwd *entry = getpwnam(settings->server.user);
+    if (entry)
+        *account = (struct account){entry->pw_uid, entry->pw_gid};
+    else
+        log_error("server.user: there is no user %s; add it with useradd --system %s",
+                  settings->server.user, settings->server.user);
+    return entry;
+}
+
+static bool fail(const char *setting, const char *value)
+{
+    log_error("%s: %s: %s", setting, value, strerror(errno));
+    return false;
+}
+
+bool account_enter(const struct settings *settings, const struct account *account)
+{
+    const char *state = settings->server.state_directory, *name = settings->server.user;
+    if (mkdir(state, 0750) == 0 ? chown(state, account->uid, account->gid) != 0 : errno != EEXIST)
+        return fail("server.state_directory", state);
+    if (geteuid() != account->uid && (initgroups(name, account->gid) != 0 ||
+                                      setgid(account->gid) != 0 || setuid(account->uid) != 0))
+        return fail("server.user", name);
+    return access(state, W_OK | X_OK) == 0 || fail("server.state_directory", state);
+}

@@ -1,0 +1,73 @@
+#include "server/call.h"
+
+#include <stdlib.h>
+
+#include "http/respond.h"
+#include "http/routes.h"
+#include "util/memory.h"
+
+struct call *call_new(int fd)
+{
+    struct call *call = memory_new(1, sizeof *call);
+    call->fd = fd;
+    call->connection = fastcgi_new(fd);
+    return call;
+}
+
+void call_free(struct call *call)
+{
+    fastcgi_free(call->connection);
+    exchange_free(&call->exchange);
+    free(call);
+}
+
+bool call_receive(struct call *call, struct service *service, const struct pages *pages)
+{
+    char **variables = fastcgi_receive(call->connection);
+    if (!variables)
+        return false;
+    call->busy = call->used = true;
+    call->body_read = call->sent = false;
+
+    struct exchange *ex = &call->exchange;
+    ex->started = clock_steady();
+    ex->service = service;
+    ex->pages = pages;
+    request_read(&ex->request, variables, service->settings->clicks.country_header, &ex->arena);
+    routes_match(ex);
+    if (ex->request.content_length <= 0)
+        call_read_body(call);
+    return true;
+}
+
+void call_read_body(struct call *call)
+{
+    if (call->body_read)
+        return;
+    call->body_read = true;
+    struct exchange *ex = &call->exchange;
+    bool wanted = !ex->response.status && ex->route->body_max;
+    if (!fastcgi_read_body(call->connection, ex->request.content_length,
+                           wanted ? &ex->request.body : NULL) &&
+        wanted)
+        respond_problem(ex, PROBLEM_BODY_STALLED,
+                        "the body did not arrive whole, or is not as long as Content-Length says");
+}
+
+void call_send(struct call *call, struct metrics *metrics)
+{
+    if (call->sent)
+        return;
+    call->sent = true;
+    const struct exchange *ex = &call->exchange;
+    metrics_count_answer(&metrics->routes[routes_index(ex)], http_status_index(ex->response.status),
+                         clock_steady() - ex->started);
+    fastcgi_send(call->connection, &ex->response, ex->request.method != METHOD_HEAD);
+}
+
+bool call_finish(struct call *call)
+{
+    call->busy = false;
+    exchange_reset(&call->exchange);
+    return fastcgi_finish(call->connection);
+}

@@ -1,0 +1,22 @@
+/* All that comes from one reading of the settings, and that the master's children inherit. */
+#ifndef SERVER_GENERATION_H
+#define SERVER_GENERATION_H
+
+#include "http/pages.h"
+#include "service/commons.h"
+
+struct generation {
+    struct commons *commons;
+    struct pages *pages;
+};
+
+/* Reads the files that the settings name. Takes the settings over, also when it fails, which it
+ * logs. */
+struct generation *generation_load(struct settings *settings, struct node *node);
+void generation_free(struct generation *generation);
+
+/* Meets the backends, so that the first request finds them known. One that is down is no failure;
+ * a wrong password or an unknown schema is. */
+MUST_CHECK bool generation_warm_up(const struct generation *generation);
+
+#endif

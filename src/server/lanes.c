@@ -1,0 +1,183 @@
+#include "server/lanes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "http/respond.h"
+#include "http/routes.h"
+#include "util/log.h"
+#include "util/memory.h"
+#include "util/queue.h"
+#include "util/thread.h"
+
+/* A client that has waited this long in a queue is better told to come again. */
+#define QUEUE_PATIENCE (8 * SECOND)
+
+enum { BATCH_MAX = 64, THREADS_MAX = 64, THREADS_BY_SETTING = 0 };
+
+static const struct lane_plan {
+    int threads;
+    size_t batch;
+    int timeouts; /* how many times mysql.timeout a statement may take */
+} plans[] = {
+    [LANE_CREATE] = {2, BATCH_MAX, 1}, /* one fills a transaction while the other commits */
+    [LANE_API] = {THREADS_BY_SETTING, 1, 1},
+    [LANE_SLOW] = {2, 1, 5},
+    [LANE_GATE] = {2, 1, 1},
+    [LANE_PASSWORD] = {1, 1, 1},
+    [LANE_LOOKUP] = {1, BATCH_MAX, 1},
+};
+
+struct crew {
+    struct lanes *lanes;
+    const struct lane_plan *plan;
+    struct queue *queue;
+    bool has_news; /* since the last wake */
+    int thread_count;
+    pthread_t threads[THREADS_MAX];
+};
+
+struct lanes {
+    const struct commons *commons;
+    int crew_count;
+    struct crew *crews; /* by lane, and then LANE_LOOKUP + shard; that of LANE_LOOP is unused */
+
+    pthread_mutex_t mutex;
+    struct buffer returned; /* pointers to calls */
+    int doorbell;
+};
+
+static void hand_back(struct lanes *lanes, struct call **calls, size_t count)
+{
+    pthread_mutex_lock(&lanes->mutex);
+    bool first = !lanes->returned.length;
+    buffer_add(&lanes->returned, calls, count * sizeof(struct call *));
+    pthread_mutex_unlock(&lanes->mutex);
+    if (first)
+        eventfd_write(lanes->doorbell, 1);
+}
+
+static void serve(struct service *service, struct call **calls, size_t count)
+{
+    struct metrics *metrics = service->commons->node->metrics;
+    struct exchange *exchanges[BATCH_MAX];
+    usec now = clock_steady();
+    for (size_t i = 0; i < count; i++) {
+        struct exchange *ex = exchanges[i] = &calls[i]->exchange;
+        call_read_body(calls[i]);
+        if (!ex->response.status && now - ex->started > QUEUE_PATIENCE) {
+            metrics_add(&metrics->requests_shed, 1);
+            respond_unavailable(ex);
+        }
+    }
+    routes_serve(service, exchanges, count);
+
+    /* A response with a click waits for the loop, which spools. */
+    for (size_t i = 0; i < count; i++)
+        if (exchanges[i]->response.status && !exchanges[i]->clicked)
+            call_send(calls[i], metrics);
+}
+
+static void *work(void *argument)
+{
+    struct crew *crew = argument;
+    const struct commons *commons = crew->lanes->commons;
+    struct service *service =
+        service_new(commons, DB_WORKER, commons->settings->mysql.timeout * crew->plan->timeouts);
+    struct call *calls[BATCH_MAX];
+    for (size_t count; (count = queue_take(crew->queue, (void **)calls, crew->plan->batch));) {
+        serve(service, calls, count);
+        hand_back(crew->lanes, calls, count);
+    }
+    service_free(service);
+    return NULL;
+}
+
+struct lanes *lanes_start(const struct commons *commons)
+{
+    const struct settings *settings = commons->settings;
+    struct lanes *lanes = memory_new(1, sizeof *lanes);
+    lanes->commons = commons;
+    lanes->crew_count = LANE_LOOKUP + settings->shard_count;
+    lanes->crews = memory_new((size_t)lanes->crew_count, sizeof *lanes->crews);
+    pthread_mutex_init(&lanes->mutex, NULL);
+    lanes->doorbell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (lanes->doorbell < 0)
+        log_fatal("eventfd: %s", strerror(errno));
+
+    for (int i = LANE_LOOP + 1; i < lanes->crew_count; i++) {
+        struct crew *crew = &lanes->crews[i];
+        crew->lanes = lanes;
+        crew->plan = &plans[LESSER(i, LANE_LOOKUP)];
+        crew->queue = queue_new((size_t)settings->server.queue);
+        crew->thread_count = crew->plan->threads ? crew->plan->threads : settings->server.threads;
+        for (int t = 0; t < crew->thread_count; t++)
+            crew->threads[t] = thread_start(work, crew);
+    }
+    return lanes;
+}
+
+void lanes_stop(struct lanes *lanes)
+{
+    for (int i = LANE_LOOP + 1; i < lanes->crew_count; i++) {
+        struct crew *crew = &lanes->crews[i];
+        queue_close(crew->queue);
+        for (int t = 0; t < crew->thread_count; t++)
+            pthread_join(crew->threads[t], NULL);
+        queue_free(crew->queue);
+    }
+    close(lanes->doorbell);
+    buffer_free(&lanes->returned);
+    free(lanes->crews);
+    free(lanes);
+}
+
+static int crew_for(const struct exchange *ex)
+{
+    if (ex->lane == LANE_LOOP || ex->response.status)
+        return LANE_API; /* only its body is left to read */
+    if (ex->lane != LANE_LOOKUP)
+        return (int)ex->lane;
+    uint8_t shard = service_directory(ex->service)->shard_of[ex->visit.lookup.key.bucket];
+    return LANE_LOOKUP + (shard == NO_SHARD ? 0 : shard);
+}
+
+bool lanes_put(struct lanes *lanes, struct call *call)
+{
+    struct crew *crew = &lanes->crews[crew_for(&call->exchange)];
+    crew->has_news = true;
+    return queue_put(crew->queue, call);
+}
+
+void lanes_wake(struct lanes *lanes)
+{
+    for (int i = 0; i < lanes->crew_count; i++) {
+        if (lanes->crews[i].has_news)
+            queue_wake(lanes->crews[i].queue);
+        lanes->crews[i].has_news = false;
+    }
+}
+
+int lanes_doorbell(const struct lanes *lanes)
+{
+    return lanes->doorbell;
+}
+
+size_t lanes_take_back(struct lanes *lanes, struct call **calls, size_t max)
+{
+    eventfd_read(lanes->doorbell, &(eventfd_t){0});
+    pthread_mutex_lock(&lanes->mutex);
+    struct buffer *returned = &lanes->returned;
+    size_t size = LESSER(returned->length, max * sizeof(struct call *));
+    returned->length -= size;
+    if (size) {
+        memcpy(calls, returned->bytes, size);
+        memmove(returned->bytes, returned->bytes + size, returned->length);
+    }
+    if (returned->length)
+        eventfd_write(lanes->doorbell, 1);
+    pthread_mutex_unlock(&lanes->mutex);
+    return size / sizeof(struct call *);
+}

@@ -1,0 +1,26 @@
+/* A worker's threads, which do whatever may wait on MySQL or on a request's body. */
+#ifndef SERVER_LANES_H
+#define SERVER_LANES_H
+
+#include "server/call.h"
+
+struct lanes;
+
+struct lanes *lanes_start(const struct commons *commons);
+
+/* Every call must have come back. */
+void lanes_stop(struct lanes *lanes);
+
+/* Queues the call for its exchange's lane. False if that is full. */
+MUST_CHECK bool lanes_put(struct lanes *lanes, struct call *call);
+
+/* Sets the threads to work on what has been put. */
+void lanes_wake(struct lanes *lanes);
+
+/* A descriptor that is readable while calls wait for lanes_take_back. */
+int lanes_doorbell(const struct lanes *lanes);
+
+/* Each call is answered, and perhaps sent, or names another lane. */
+size_t lanes_take_back(struct lanes *lanes, struct call **calls, size_t max);
+
+#endif

@@ -1,0 +1,271 @@
+#include "server/master.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "server/housekeeper.h"
+#include "server/listener.h"
+#include "server/worker.h"
+#include "util/log.h"
+#include "util/memory.h"
+
+#define DRAIN_LIMIT (30 * SECOND)
+#define SHORT_LIFE SECOND
+#define RESPAWN_DELAY_MIN (50 * MILLISECOND)
+#define RESPAWN_DELAY_MAX (5 * SECOND)
+
+enum { CHILDREN_MAX = 256, AUTOMATIC_WORKERS_MAX = 8 };
+
+enum trade { WORKER, HOUSEKEEPER, TRADE_COUNT };
+static const char *const trade_names[TRADE_COUNT] = {"brevis-worker", "brevis-keeper"};
+
+struct child {
+    pid_t pid; /* 0 if the place is free */
+    enum trade trade;
+    usec born_at;
+    usec dismissed_at; /* 0 until it is told to end */
+    bool killed;
+};
+
+struct master {
+    struct node *node;
+    struct generation *generation;
+    int listener;
+    sigset_t signals;
+    bool stopping;
+    struct child children[CHILDREN_MAX];
+    _Atomic usec *pulses; /* one for each child, shared with it */
+    usec respawn_delay, respawn_at;
+};
+
+static int count_children(const struct master *master, enum trade trade, bool with_dismissed)
+{
+    int count = 0;
+    for (const struct child *child = master->children; child < master->children + CHILDREN_MAX;
+         child++)
+        count += child->pid && child->trade == trade && (with_dismissed || !child->dismissed_at);
+    return count;
+}
+
+static int wanted_children(const struct master *master, enum trade trade)
+{
+    int workers = master->generation->commons->settings->server.workers;
+    cpu_set_t processors;
+    if (trade == HOUSEKEEPER)
+        return 1;
+    if (workers || sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return GREATER(workers, 1);
+    return LESSER(CPU_COUNT(&processors), AUTOMATIC_WORKERS_MAX);
+}
+
+static void be_child(struct master *master, enum trade trade, pid_t parent, _Atomic usec *pulse)
+{
+    log_set_name(trade_names[trade]);
+    prctl(PR_SET_NAME, trade_names[trade]);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent)
+        return;
+    if (trade == WORKER) {
+        worker_run(master->generation, master->listener, pulse);
+    } else {
+        close(master->listener);
+        housekeeper_run(master->generation->commons, pulse);
+    }
+}
+
+/* Starts the children that are missing. Returns true in one of them, when its work is over. */
+static bool fill_places(struct master *master)
+{
+    pid_t self = getpid();
+    for (enum trade trade = 0; trade < TRADE_COUNT; trade++) {
+        int missing = wanted_children(master, trade) - count_children(master, trade, false);
+        for (int place = 0; place < CHILDREN_MAX && missing > 0; place++) {
+            if (master->children[place].pid)
+                continue;
+            usec now = clock_steady();
+            atomic_store(&master->pulses[place], now);
+            pid_t pid = fork();
+            if (pid == 0) {
+                be_child(master, trade, self, &master->pulses[place]);
+                return true;
+            }
+            if (pid < 0) {
+                log_error("cannot start a %s: %s", trade_names[trade], strerror(errno));
+                master->respawn_at = now + SECOND;
+                return false;
+            }
+            master->children[place] = (struct child){.pid = pid, .trade = trade, .born_at = now};
+            missing--;
+        }
+    }
+    return false;
+}
+
+static void dismiss(struct master *master, enum trade trade)
+{
+    for (struct child *child = master->children; child < master->children + CHILDREN_MAX; child++) {
+        if (child->pid && child->trade == trade && !child->dismissed_at) {
+            kill(child->pid, SIGTERM);
+            child->dismissed_at = clock_steady();
+        }
+    }
+}
+
+static void bury(struct master *master, struct child *child, int status)
+{
+    if (WIFSIGNALED(status))
+        log_warning("%s %d was ended by signal %d", trade_names[child->trade], child->pid,
+                    WTERMSIG(status));
+    else if (!child->dismissed_at || WEXITSTATUS(status))
+        log_warning("%s %d exited with status %d", trade_names[child->trade], child->pid,
+                    WEXITSTATUS(status));
+    child->pid = 0;
+    if (child->dismissed_at)
+        return;
+
+    /* One that dies at birth will do so again: slow down. */
+    usec now = clock_steady(), doubled = GREATER(master->respawn_delay * 2, RESPAWN_DELAY_MIN);
+    master->respawn_delay =
+        now - child->born_at < SHORT_LIFE ? LESSER(doubled, RESPAWN_DELAY_MAX) : 0;
+    master->respawn_at = now + master->respawn_delay;
+    metrics_add(&master->node->metrics->respawns, 1);
+}
+
+static void supervise(struct master *master)
+{
+    usec stuck_after = master->generation->commons->settings->server.stuck_after;
+    for (int place = 0; place < CHILDREN_MAX; place++) {
+        struct child *child = &master->children[place];
+        int status;
+        if (!child->pid)
+            continue;
+        usec now = clock_steady(), silence = now - atomic_load(&master->pulses[place]);
+        if (waitpid(child->pid, &status, WNOHANG) == child->pid) {
+            bury(master, child, status);
+        } else if (!child->killed &&
+                   (silence > stuck_after ||
+                    (child->dismissed_at && now - child->dismissed_at > DRAIN_LIMIT))) {
+            log_warning("%s %d is stuck: killing it", trade_names[child->trade], child->pid);
+            kill(child->pid, SIGKILL);
+            child->killed = true;
+        }
+    }
+}
+
+static bool needs_restart(const struct settings *old, const struct settings *new)
+{
+    return strcmp(old->server.listen, new->server.listen) != 0 ||
+           strcmp(old->server.socket_group, new->server.socket_group) != 0 ||
+           strcmp(old->server.user, new->server.user) != 0 ||
+           strcmp(old->server.state_directory, new->server.state_directory) != 0;
+}
+
+static struct generation *load_next(struct master *master)
+{
+    const struct commons *old = master->generation->commons;
+    struct settings *settings = settings_load(old->settings->path);
+    if (settings && needs_restart(old->settings, settings)) {
+        log_error(
+            "listen, socket_group, user and state_directory in [server] change only at a restart");
+        settings_free(settings);
+        return NULL;
+    }
+    struct generation *next = settings ? generation_load(settings, master->node) : NULL;
+    if (!next)
+        return NULL;
+    /* Workers that have a shard map are better than ones that have none. */
+    if (generation_warm_up(next) &&
+        (atomic_load(&next->commons->store->edition) || !atomic_load(&old->store->edition)))
+        return next;
+    generation_free(next);
+    return NULL;
+}
+
+/* New connections wait in the listener's backlog until the new workers take them. */
+static void reload(struct master *master)
+{
+    struct generation *next = load_next(master);
+    if (!next) {
+        log_warning("the reload failed: the old settings stay in force");
+        return;
+    }
+    dismiss(master, WORKER);
+    dismiss(master, HOUSEKEEPER);
+    generation_free(master->generation);
+    master->generation = next;
+    master->respawn_at = 0;
+    log_info("reloaded %s", next->commons->settings->path);
+}
+
+static void keep_going(struct master *master)
+{
+    for (;;) {
+        if (!master->stopping && clock_steady() >= master->respawn_at && fill_places(master))
+            return;
+        int signal = sigtimedwait(&master->signals, NULL, &(struct timespec){.tv_nsec = 50000000});
+        if (signal == SIGHUP && !master->stopping)
+            reload(master);
+        if ((signal == SIGTERM || signal == SIGINT) && !master->stopping) {
+            master->stopping = true;
+            dismiss(master, WORKER);
+            close(master->listener);
+        }
+        supervise(master);
+
+        /* The housekeeper goes last: it ships the workers' last clicks. */
+        if (master->stopping && !count_children(master, WORKER, true)) {
+            dismiss(master, HOUSEKEEPER);
+            if (!count_children(master, HOUSEKEEPER, true))
+                return;
+        }
+    }
+}
+
+static void prepare_process(struct master *master)
+{
+    const int handled[] = {SIGHUP, SIGTERM, SIGINT, SIGCHLD};
+    sigemptyset(&master->signals);
+    for (size_t i = 0; i < COUNT_OF(handled); i++) {
+        sigaddset(&master->signals, handled[i]);
+        signal(handled[i], SIG_DFL); /* a shell may have left it ignored */
+    }
+    sigprocmask(SIG_BLOCK, &master->signals, NULL);
+
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+bool master_run(struct settings *settings)
+{
+    struct master master = {0};
+    prepare_process(&master);
+    struct account account;
+    if (!account_find(settings, &account) ||
+        (master.listener = listener_open(settings, &account)) < 0 ||
+        !account_enter(settings, &account)) {
+        settings_free(settings);
+        return false;
+    }
+
+    master.node = node_new();
+    master.pulses = memory_new_shared(CHILDREN_MAX * sizeof *master.pulses);
+    master.generation = generation_load(settings, master.node);
+    bool started = master.generation && generation_warm_up(master.generation);
+    if (started) {
+        log_info("serving %s with %d workers", settings->site.url,
+                 wanted_children(&master, WORKER));
+        keep_going(&master);
+    }
+    if (master.generation)
+        generation_free(master.generation);
+    memory_free_shared(master.pulses, CHILDREN_MAX * sizeof *master.pulses);
+    node_free(master.node);
+    return started;
+}

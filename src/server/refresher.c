@@ -1,0 +1,88 @@
+#include "server/refresher.h"
+
+#include <stdlib.h>
+
+#include "link/code.h"
+#include "service/resolve.h"
+#include "util/memory.h"
+#include "util/queue.h"
+#include "util/thread.h"
+
+enum { QUEUE_SIZE = 4096, BATCH_MAX = 64, RECENT_SIZE = 16384 };
+
+struct request {
+    struct link_key key;
+    char code[CODE_MAX + 1];
+};
+
+struct refresher {
+    const struct commons *commons;
+    struct queue *queue;
+    pthread_t thread;
+    uint32_t recent[RECENT_SIZE]; /* by link id: a stamp of the id and the period */
+};
+
+static void refresh(struct service *service, struct request **requests, size_t count)
+{
+    struct arena arena = {0};
+    struct resolution *resolutions[BATCH_MAX];
+    for (size_t i = 0; i < count; i++) {
+        resolutions[i] = arena_new(&arena, 1, sizeof(struct resolution));
+        *resolutions[i] = (struct resolution){{requests[i]->key, &arena}, .cached = true};
+    }
+    resolve_stored(service, resolutions, count);
+    for (size_t i = 0; i < count; i++)
+        free(requests[i]);
+    arena_free(&arena);
+}
+
+static void *work(void *argument)
+{
+    struct refresher *refresher = argument;
+    const struct commons *commons = refresher->commons;
+    struct service *service = service_new(commons, DB_WORKER, commons->settings->mysql.timeout);
+    struct request *requests[BATCH_MAX];
+    for (size_t count; (count = queue_take(refresher->queue, (void **)requests, BATCH_MAX));) {
+        refresh(service, requests, count);
+        if (count < BATCH_MAX)
+            clock_sleep(20 * MILLISECOND); /* nobody waits, so let a batch gather */
+    }
+    service_free(service);
+    return NULL;
+}
+
+struct refresher *refresher_start(const struct commons *commons)
+{
+    struct refresher *refresher = memory_new(1, sizeof *refresher);
+    refresher->commons = commons;
+    refresher->queue = queue_new(QUEUE_SIZE);
+    refresher->thread = thread_start(work, refresher);
+    return refresher;
+}
+
+void refresher_stop(struct refresher *refresher)
+{
+    queue_close(refresher->queue);
+    pthread_join(refresher->thread, NULL);
+    queue_free(refresher->queue);
+    free(refresher);
+}
+
+void refresher_add(struct refresher *refresher, const struct link *link, usec now)
+{
+    usec period = now / (refresher->commons->settings->redis.lifetime / 4);
+    uint32_t stamp = (uint32_t)(link->id >> 24 ^ period);
+    uint32_t *recent = &refresher->recent[link->id % RECENT_SIZE];
+    if (*recent == stamp)
+        return;
+
+    struct request *request = memory_new(1, sizeof *request);
+    request->key = link->key;
+    request->key.code = memcpy(request->code, link->key.code, strlen(link->key.code) + 1);
+    if (!queue_put(refresher->queue, request)) {
+        free(request);
+        return;
+    }
+    *recent = stamp;
+    queue_wake(refresher->queue);
+}

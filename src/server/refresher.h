@@ -1,0 +1,16 @@
+/* A thread that reads aging cache entries again from MySQL, so that no visitor of a link in use
+ * waits for that. While the shard is down it keeps them alive instead. */
+#ifndef SERVER_REFRESHER_H
+#define SERVER_REFRESHER_H
+
+#include "service/commons.h"
+
+struct refresher;
+
+struct refresher *refresher_start(const struct commons *commons);
+void refresher_stop(struct refresher *refresher);
+
+/* For one thread only. Never waits, and ignores a link that it was given a moment ago. */
+void refresher_add(struct refresher *refresher, const struct link *link, usec now);
+
+#endif

@@ -1,0 +1,231 @@
+/* Each turn of the loop gathers every request that is ready, so that all their codes go to Redis
+ * in one round trip and all their clicks to the spool in one write. */
+#include "server/worker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "http/respond.h"
+#include "http/routes.h"
+#include "server/lanes.h"
+#include "server/refresher.h"
+#include "util/log.h"
+
+/* How long a draining worker waits for the first request on a connection that it has accepted. */
+#define LAST_CALL (2 * SECOND)
+
+enum { EVENTS_MAX = 128, ACCEPTS_MAX = 32, RETURNS_MAX = 128, TICK_MS = 100 };
+enum { TURN_MAX = EVENTS_MAX + ACCEPTS_MAX + RETURNS_MAX };
+
+struct worker {
+    const struct generation *generation;
+    struct service *service;
+    struct metrics *metrics;
+    struct lanes *lanes;
+    struct refresher *refresher;
+    int epoll, listener, signals;
+    usec draining_since; /* 0 until SIGTERM */
+    LIST_HEAD(, call) calls;
+
+    struct call *turn[TURN_MAX];
+    size_t turn_count;
+};
+
+static void watch(struct worker *worker, int fd, uint32_t events, void *source)
+{
+    struct epoll_event event = {.events = events, .data.ptr = source};
+    if (epoll_ctl(worker->epoll, EPOLL_CTL_ADD, fd, &event) != 0)
+        log_fatal("epoll: %s", strerror(errno));
+}
+
+static void await_request(struct worker *worker, struct call *call)
+{
+    if (!call->watched)
+        watch(worker, call->fd, EPOLLIN, call);
+    call->watched = true;
+}
+
+static void hang_up(struct call *call)
+{
+    LIST_REMOVE(call, peers);
+    call_free(call);
+}
+
+/* Gathering */
+
+static void receive(struct worker *worker, struct call *call)
+{
+    if (call->busy) { /* the rest of its body, or the web server has given up */
+        epoll_ctl(worker->epoll, EPOLL_CTL_DEL, call->fd, NULL);
+        call->watched = false;
+    } else if (call_receive(call, worker->service, worker->generation->pages)) {
+        worker->turn[worker->turn_count++] = call;
+    } else {
+        hang_up(call);
+    }
+}
+
+static void accept_calls(struct worker *worker)
+{
+    for (int i = 0; i < ACCEPTS_MAX && !worker->draining_since; i++) {
+        int fd = accept4(worker->listener, NULL, NULL, SOCK_CLOEXEC);
+        if (fd < 0 && (errno == EMFILE || errno == ENFILE))
+            clock_sleep(MILLISECOND); /* the listener stays readable; do not spin */
+        if (fd < 0)
+            return;
+        struct call *call = call_new(fd);
+        LIST_INSERT_HEAD(&worker->calls, call, peers);
+
+        /* The request is mostly there already, and a connection that is not kept then never has to
+         * be watched. */
+        if (recv(fd, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) > 0)
+            receive(worker, call);
+        else
+            await_request(worker, call);
+    }
+}
+
+static void start_draining(struct worker *worker)
+{
+    epoll_ctl(worker->epoll, EPOLL_CTL_DEL, worker->signals, NULL);
+    epoll_ctl(worker->epoll, EPOLL_CTL_DEL, worker->listener, NULL);
+    close(worker->listener);
+    worker->draining_since = clock_steady();
+}
+
+static void gather(struct worker *worker)
+{
+    struct epoll_event events[EVENTS_MAX];
+    int count = epoll_wait(worker->epoll, events, EVENTS_MAX, TICK_MS);
+    worker->turn_count = 0;
+    for (int i = 0; i < count; i++) {
+        void *source = events[i].data.ptr;
+        if (source == &worker->listener)
+            accept_calls(worker);
+        else if (source == &worker->signals)
+            start_draining(worker);
+        else if (source == worker->lanes)
+            worker->turn_count +=
+                lanes_take_back(worker->lanes, worker->turn + worker->turn_count, RETURNS_MAX);
+        else
+            receive(worker, source);
+    }
+}
+
+/* Answering */
+
+static void serve_on_loop(struct worker *worker)
+{
+    struct exchange *exchanges[TURN_MAX];
+    size_t count = 0;
+    for (size_t i = 0; i < worker->turn_count; i++) {
+        struct exchange *ex = &worker->turn[i]->exchange;
+        ex->service = worker->service;
+        if (ex->lane == LANE_LOOP && worker->turn[i]->body_read)
+            exchanges[count++] = ex;
+    }
+    if (count)
+        routes_serve(worker->service, exchanges, count);
+}
+
+static void shed(struct worker *worker, struct call *call)
+{
+    struct exchange *ex = &call->exchange;
+    metrics_add(&worker->metrics->requests_shed, 1);
+    if (!ex->response.status)
+        respond_unavailable(ex);
+    if (ex->request.content_length <= FASTCGI_PROMPT_BODY)
+        call_read_body(call);
+}
+
+/* Leaves in the turn only the calls that are answered. */
+static void hand_over(struct worker *worker)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < worker->turn_count; i++) {
+        struct call *call = worker->turn[i];
+        if (!call->exchange.response.status || !call->body_read) {
+            if (lanes_put(worker->lanes, call))
+                continue;
+            shed(worker, call);
+        }
+        worker->turn[kept++] = call;
+    }
+    worker->turn_count = kept;
+    lanes_wake(worker->lanes);
+}
+
+static void answer(struct worker *worker)
+{
+    for (size_t i = 0; i < worker->turn_count; i++) {
+        struct call *call = worker->turn[i];
+        const struct exchange *ex = &call->exchange;
+        call_send(call, worker->metrics);
+        if (ex->visit.aging)
+            refresher_add(worker->refresher, &ex->visit.lookup.link, ex->started);
+        if (call_finish(call))
+            await_request(worker, call);
+        else
+            hang_up(call);
+    }
+}
+
+/* The web server sends a visit again if its kept connection closes, but has no second try for a
+ * new connection. */
+static void close_idle_calls(struct worker *worker)
+{
+    bool too_late = clock_steady() - worker->draining_since > LAST_CALL;
+    for (struct call *call = LIST_FIRST(&worker->calls), *next; call; call = next) {
+        next = LIST_NEXT(call, peers);
+        if (!call->busy && (call->used || too_late))
+            hang_up(call);
+    }
+}
+
+static void start(struct worker *worker)
+{
+    const struct commons *commons = worker->generation->commons;
+    fastcgi_start();
+    worker->service = service_new(commons, DB_WORKER, commons->settings->mysql.timeout);
+    worker->metrics = commons->node->metrics;
+    worker->lanes = lanes_start(commons);
+    worker->refresher = refresher_start(commons);
+
+    sigset_t termination;
+    sigemptyset(&termination);
+    sigaddset(&termination, SIGTERM);
+    worker->signals = signalfd(-1, &termination, SFD_CLOEXEC);
+    worker->epoll = epoll_create1(EPOLL_CLOEXEC);
+    watch(worker, worker->signals, EPOLLIN, &worker->signals);
+    watch(worker, worker->listener, EPOLLIN | EPOLLEXCLUSIVE, &worker->listener);
+    watch(worker, lanes_doorbell(worker->lanes), EPOLLIN, worker->lanes);
+}
+
+static void stop(struct worker *worker)
+{
+    refresher_stop(worker->refresher);
+    lanes_stop(worker->lanes);
+    service_free(worker->service);
+    close(worker->epoll);
+    close(worker->signals);
+}
+
+void worker_run(const struct generation *generation, int listener, _Atomic usec *pulse)
+{
+    struct worker worker = {.generation = generation, .listener = listener};
+    start(&worker);
+    while (!worker.draining_since || !LIST_EMPTY(&worker.calls)) {
+        atomic_store_explicit(pulse, clock_steady(), memory_order_relaxed);
+        gather(&worker);
+        serve_on_loop(&worker);
+        hand_over(&worker);
+        answer(&worker);
+        if (worker.draining_since)
+            close_idle_calls(&worker);
+    }
+    stop(&worker);
+}

@@ -1,0 +1,45 @@
+#include "service/commons.h"
+
+#include <stdlib.h>
+
+#include "cache/token_bucket.h"
+#include "service/codes.h"
+#include "service/keys.h"
+#include "util/memory.h"
+
+struct node *node_new(void)
+{
+    struct node *node = memory_new(1, sizeof *node);
+    node->known_keys = keys_table_new();
+    node->token_buckets = token_bucket_table_new();
+    node->code_supply = code_supply_new();
+    node->metrics = memory_new_shared(sizeof *node->metrics);
+    return node;
+}
+
+void node_free(struct node *node)
+{
+    shared_table_free(node->known_keys);
+    shared_table_free(node->token_buckets);
+    code_supply_free(node->code_supply);
+    memory_free_shared(node->metrics, sizeof *node->metrics);
+    free(node);
+}
+
+struct commons *commons_new(struct settings *settings, struct node *node)
+{
+    struct commons *commons = memory_new(1, sizeof *commons);
+    commons->settings = settings;
+    commons->node = node;
+    commons->store = store_commons_new();
+    commons->redis = redis_commons_new();
+    return commons;
+}
+
+void commons_free(struct commons *commons)
+{
+    store_commons_free(commons->store);
+    redis_commons_free(commons->redis);
+    settings_free(commons->settings);
+    free(commons);
+}

@@ -1,0 +1,33 @@
+/* What all the threads of a node, or of a tool, have in common. It is made before any fork. */
+#ifndef SERVICE_COMMONS_H
+#define SERVICE_COMMONS_H
+
+#include "cache/redis.h"
+#include "service/metrics.h"
+#include "store/store.h"
+#include "util/shared_table.h"
+
+/* The part that outlasts a reload. */
+struct node {
+    struct shared_table *known_keys;
+    struct shared_table *token_buckets;
+    struct code_supply *code_supply;
+    struct metrics *metrics;
+};
+
+/* The part that belongs to one reading of the settings. */
+struct commons {
+    struct settings *settings;
+    struct node *node;
+    struct store_commons *store;
+    struct redis_commons *redis;
+};
+
+struct node *node_new(void);
+void node_free(struct node *node);
+
+/* Takes the settings over, also when it fails, which it logs. */
+struct commons *commons_new(struct settings *settings, struct node *node);
+void commons_free(struct commons *commons);
+
+#endif

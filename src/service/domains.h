@@ -1,0 +1,33 @@
+/* The domains that short links live on. */
+#ifndef SERVICE_DOMAINS_H
+#define SERVICE_DOMAINS_H
+
+#include "service/problem.h"
+#include "service/service.h"
+
+/* Every node has a change to the domains within this time. */
+#define DOMAINS_SPREAD (3 * SECOND / 2)
+
+/* The domain that a visit's Host header means: the default, unless it names another. */
+uint16_t domains_for_visit(const struct service *service, const char *host_header);
+
+/* The domain with that name, as a user wrote it, removed or not. False if there is none. */
+MUST_CHECK bool domains_find(const struct service *service, const char *name, struct arena *arena,
+                             uint16_t *domain);
+
+bool domains_is_removed(const struct service *service, uint16_t domain);
+
+/* The default domain's comes from site.url, without the port. */
+const char *domains_host(const struct service *service, uint16_t domain, struct arena *arena);
+
+const char *domains_short_url(const struct service *service, struct link_key key,
+                              struct arena *arena);
+
+/* Whether an accepted URL is on one of this installation's domains, and which. */
+bool domains_serves(const struct service *service, const char *url, uint16_t *domain);
+
+/* Adds a domain or brings a removed one back; or removes one, whose links then answer 410. */
+MUST_CHECK bool domains_put(struct service *service, const char *name, bool removed,
+                            struct refusal *refusal);
+
+#endif

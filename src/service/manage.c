@@ -1,0 +1,169 @@
+#include "service/manage.h"
+
+enum { BLOCK_REASON_MAX = 255 };
+
+static bool may_reach(const struct user *user, const struct link *link)
+{
+    return !user || user->admin || user->id == link->owner;
+}
+
+/* Someone else's link is refused as one that does not exist. */
+static bool conclude(enum lookup result, const struct user *user, const struct link *link,
+                     struct refusal *refusal)
+{
+    if (result == LOOKUP_LATER)
+        return refuse_unavailable(refusal);
+    return (result == LOOKUP_FOUND && may_reach(user, link)) || refuse_no_such_link(refusal);
+}
+
+static bool refuse_deleted(struct refusal *refusal)
+{
+    return refuse(refusal, PROBLEM_GONE, "the link has been deleted");
+}
+
+bool manage_get(struct link_access access, struct link *link, struct refusal *refusal)
+{
+    enum lookup result = link_store_find(access.service->store, access.key, access.arena, link);
+    return conclude(result, access.user, link, refusal);
+}
+
+enum lookup manage_change(struct link_access access, link_editor *edit, void *context,
+                          struct link *link)
+{
+    usec started = clock_now();
+    enum lookup result =
+        link_store_change(access.service->store, access.key, edit, context, access.arena, link);
+    if (result == LOOKUP_FOUND && may_reach(access.user, link))
+        link_cache_announce(service_cache(access.service), link, started);
+    return result;
+}
+
+static enum link_edit mark_deleted(struct link *link, bool in_doubt, void *context)
+{
+    (void)in_doubt;
+    const struct link_access *access = context;
+    if (!may_reach(access->user, link) || link->state != LINK_KEPT)
+        return EDIT_NONE;
+    link->state = LINK_DELETED;
+    link->ended_at = LESSER(link->ended_at, clock_now());
+    return EDIT_PUBLISH;
+}
+
+bool manage_delete(struct link_access access, struct link *link, struct refusal *refusal)
+{
+    return conclude(manage_change(access, mark_deleted, &access, link), access.user, link, refusal);
+}
+
+bool manage_reconcile(struct link *link, struct refusal *refusal)
+{
+    /* A browser that kept the redirect would get past the password and the count. */
+    link->permanent &= !link_is_guarded(link);
+    bool used_up = link->max_clicks && link->used_clicks >= link->max_clicks;
+    link->ended_at = used_up ? LESSER(link->ended_at, clock_now()) : NEVER;
+    return link->starts_at < link->expires_at ||
+           refuse_member(refusal, "startsAt", "must be before the link expires");
+}
+
+struct patching {
+    const struct user *user;
+    const struct link_patch *patch;
+    struct refusal *refusal;
+};
+
+static enum link_edit apply_patch(struct link *link, bool in_doubt, void *context)
+{
+    (void)in_doubt;
+    const struct patching *patching = context;
+    unsigned members = patching->patch->members;
+    const struct link *values = &patching->patch->values;
+    patching->refusal->problem = PROBLEM_NONE;
+    if (!may_reach(patching->user, link) || link->state != LINK_KEPT || !members)
+        return EDIT_NONE;
+
+    struct link patched = *link;
+    patched.title = members & MEMBER_TITLE ? values->title : link->title;
+    patched.tags = members & MEMBER_TAGS ? values->tags : link->tags;
+    patched.starts_at = members & MEMBER_STARTS_AT ? values->starts_at : link->starts_at;
+    patched.expires_at = members & MEMBER_EXPIRES_AT ? values->expires_at : link->expires_at;
+    patched.permanent = members & MEMBER_PERMANENT ? values->permanent : link->permanent;
+    patched.forward_query =
+        members & MEMBER_FORWARD_QUERY ? values->forward_query : link->forward_query;
+    patched.max_clicks = members & MEMBER_MAX_CLICKS ? values->max_clicks : link->max_clicks;
+    patched.password_hash = members & MEMBER_PASSWORD ? values->password_hash : link->password_hash;
+    if (!manage_reconcile(&patched, patching->refusal))
+        return EDIT_NONE;
+    *link = patched;
+    return EDIT_PUBLISH;
+}
+
+bool manage_patch(struct link_access access, const struct link_patch *patch, struct link *link,
+                  struct refusal *refusal)
+{
+    struct patching patching = {access.user, patch, refusal};
+    if (!conclude(manage_change(access, apply_patch, &patching, link), access.user, link, refusal))
+        return false;
+    return link->state == LINK_KEPT ? !refusal->problem : refuse_deleted(refusal);
+}
+
+static enum link_edit set_block(struct link *link, bool in_doubt, void *context)
+{
+    (void)in_doubt;
+    const char *reason = *(const char **)context;
+    if (link->state != LINK_KEPT)
+        return EDIT_NONE;
+    link->block = reason ? BLOCK_OPERATOR : BLOCK_CLEARED;
+    link->block_reason = reason ? reason : "";
+    link->block_until = NEVER;
+    return EDIT_PUBLISH;
+}
+
+bool manage_block(struct link_access access, const char *reason, struct link *link,
+                  struct refusal *refusal)
+{
+    if (access.user && !access.user->admin)
+        return refuse(refusal, PROBLEM_FORBIDDEN, "only an admin may block or unblock a link");
+    size_t length = reason ? strlen(reason) : 0;
+    if (reason && (length > BLOCK_REASON_MAX || !text_is_utf8(reason, length) ||
+                   text_has_control(reason, length)))
+        return refuse_member(refusal, "reason", "must be one line of UTF-8, of at most 255 bytes");
+    if (reason && !length)
+        reason = "The operator of this service has blocked it.";
+    return conclude(manage_change(access, set_block, &reason, link), access.user, link, refusal) &&
+           (link->state == LINK_KEPT || refuse_deleted(refusal));
+}
+
+struct click_use {
+    struct link seen;
+    bool granted, in_doubt;
+};
+
+static enum link_edit use_click(struct link *link, bool in_doubt, void *context)
+{
+    struct click_use *use = context;
+    usec now = clock_now();
+    use->in_doubt = in_doubt; /* a second try could take two clicks for one visit */
+    use->granted = !in_doubt && link->id == use->seen.id &&
+                   strcmp(link->password_hash, use->seen.password_hash) == 0 &&
+                   link_status(link, now) == STATUS_LIVE;
+    if (!use->granted || !link->max_clicks)
+        return EDIT_NONE;
+    if (++link->used_clicks < link->max_clicks)
+        return EDIT_QUIET;
+    link->ended_at = now;
+    return EDIT_PUBLISH;
+}
+
+enum lookup manage_use_click(struct link_access access, struct link *link, bool *granted)
+{
+    struct service *service = access.service;
+    struct click_use use = {.seen = *link};
+    usec started = clock_now();
+    enum lookup result =
+        link_store_change(service->store, access.key, use_click, &use, access.arena, link);
+    if (use.in_doubt)
+        result = LOOKUP_LATER;
+    if (result == LOOKUP_FOUND && link->version != use.seen.version)
+        link_cache_put(service_cache(service), &(const struct link *){link}, 1, started);
+    *granted = result == LOOKUP_FOUND && use.granted;
+    return result;
+}

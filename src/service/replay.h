@@ -1,0 +1,10 @@
+/* Bringing this node's Redis up to date with the changes that it missed. */
+#ifndef SERVICE_REPLAY_H
+#define SERVICE_REPLAY_H
+
+#include "service/service.h"
+
+/* Replays one page of a shard's changes. Returns whether there may be more. */
+bool replay_changes(struct service *service, int shard);
+
+#endif

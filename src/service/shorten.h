@@ -1,0 +1,32 @@
+/* Creating links. */
+#ifndef SERVICE_SHORTEN_H
+#define SERVICE_SHORTEN_H
+
+#include "service/problem.h"
+#include "service/service.h"
+#include "store/claims.h"
+#include "store/links.h"
+
+struct shortening {
+    /* The caller sets insert.arena, and insert.link with all its members checked; an empty code
+     * asks for a generated one. Afterwards insert.link is the link as stored or, on
+     * PROBLEM_ALIAS_TAKEN, insert.holder is the one in its way. */
+    struct link_insert insert;
+    bool imported; /* replaces no dead link, and does not go to the cache */
+    struct refusal refusal;
+
+    /* For shorten.c. */
+    bool wants_code, claims, settled;
+    struct claim claim;
+};
+
+/* A link with this owner and the installation's defaults. */
+struct link shorten_defaults(const struct service *service, int64_t owner);
+
+/* Makes a later shortening with the same owner, key and request give this one's link. */
+void shorten_once(struct shortening *shortening, const char *idempotency_key, const char *request);
+
+/* Stores the links, in one transaction for each shard. Each succeeds or is refused on its own. */
+void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count);
+
+#endif

@@ -1,0 +1,27 @@
+#include "service/target.h"
+
+#include "link/long_url.h"
+#include "service/domains.h"
+
+bool target_is_short_link(const struct service *service, const char *url)
+{
+    uint16_t domain;
+    if (!domains_serves(service, url, &domain))
+        return false;
+    /* Any other path might come to a code once a browser has resolved its dots. */
+    const char *rest = long_url_split(url).rest;
+    size_t length = strcspn(rest, "?#");
+    return length > 1 && !(length == strlen("/console/") && text_starts_with(rest, "/console/"));
+}
+
+bool target_accept(const struct service *service, const char *input, size_t length,
+                   struct arena *arena, const char **url, struct refusal *refusal)
+{
+    const char *cause =
+        long_url_accept(input, length, service->settings->links.schemes, arena, url);
+    if (cause)
+        return refuse_member(refusal, "longUrl", cause);
+    if (target_is_short_link(service, *url))
+        return refuse_member(refusal, "longUrl", "is one of this service's own short links");
+    return true;
+}
