@@ -54,7 +54,8 @@ class Benchmark:
         self.stack.ctl("import", "--user", "admin", links, timeout=3600)
 
     def cpu(self, **more_groups):
-        return cpu_seconds({part: self.stack.pid(part) for part in self.stack.parts()} | more_groups)
+        groups = {part: self.stack.pid(part) for part in self.stack.parts()}
+        return cpu_seconds(groups | more_groups)
 
     def load(self, action, argument, seconds=None):
         return load_stack(self.stack, action, argument, seconds or self.options.seconds,

@@ -60,8 +60,9 @@ class Trial:
         self.time_tool("Import", self.links, "link", "brevisctl", "import", "--user", "admin", file)
         file.unlink()
         self.stack.sql_everywhere("ANALYZE TABLE links")
-        sizes = self.stack.sql_everywhere("SELECT data_length + index_length FROM information_schema"
-                                          ".tables WHERE table_name = 'links'")
+        sizes = self.stack.sql_everywhere(
+            "SELECT data_length + index_length FROM information_schema.tables "
+            "WHERE table_name = 'links'")
         self.notes["Bytes a link, with indexes"] = sum(size for size, in sizes) / self.links
 
     def click(self):
@@ -88,7 +89,7 @@ class Trial:
     def check_memory(self, samples):
         # Buffers reach their working size in the first runs.
         warm = max(samples[:2 + len(samples) // 10])
-        self.notes["brevisd when warm, MB"], self.notes["brevisd at the end, MB"] = warm, samples[-1]
+        self.notes |= {"brevisd when warm, MB": warm, "brevisd at the end, MB": samples[-1]}
         if max(samples) > BREVISD_MEGABYTES:
             self.faults.append(f"brevisd took {max(samples):.1f} MB")
         if samples[-1] > warm + BREVISD_GROWTH_MEGABYTES:
@@ -151,7 +152,8 @@ class Trial:
                 with self.stack.connect(shard) as connection:
                     plan = connection.cursor(pymysql.cursors.DictCursor)
                     plan.execute(f"EXPLAIN {text}")
-                    if any(step["type"] == "ALL" and int(step["rows"]) > ROWS_LIMIT for step in plan):
+                    scans = [int(step["rows"]) for step in plan if step["type"] == "ALL"]
+                    if max(scans, default=0) > ROWS_LIMIT:
                         self.faults.append(f"a whole table is scanned by: {text[:300]}")
         self.notes["Most rows read by a request's statement"] = max(row[2] for row in statements)
 
@@ -178,7 +180,7 @@ class Trial:
 
     def rebalance(self):
         self.stack.up(shards=3, mysqld_options=self.stack.mysqld_options)
-        self.time_tool("Rebalance to 3 shards", self.links, "link", "brevisctl", "shard", "rebalance")
+        self.time_tool("Rebalance", self.links, "link", "brevisctl", "shard", "rebalance")
 
     def clean_up(self):
         """A tenth of the links have long expired, and the whole click log is due."""
