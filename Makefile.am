@@ -140,7 +140,13 @@ check_PROGRAMS = unit-tests
 TESTS = unit-tests
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
 unit_tests_LDADD = $(LDADD) $(CUNIT_LIBS)
-unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h
+unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h \
+	tests/unit/code_test.c \
+	tests/unit/link_test.c \
+	tests/unit/long_url_test.c \
+	tests/unit/settings_test.c \
+	tests/unit/statement_test.c \
+	tests/unit/timestamp_test.c
 
 # The settings hold passwords, so only their owner and group may read them. Ones that are there
 # already stay as they are.
