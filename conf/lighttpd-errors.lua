@@ -1,6 +1,7 @@
 -- Gives lighttpd's own errors the form that brevisd's have. lighttpd.conf runs it only on an error.
 local request = lighty.r
 local status = tonumber(request.req_env["REDIRECT_STATUS"]) or 404
+local path = (request.req_attr["request.orig-uri"] or ""):match("^[^?]*")
 
 local function answer(new_status, content_type, body)
     request.resp_header["Content-Type"] = content_type
@@ -21,10 +22,12 @@ local function page(new_status, title, text)
 end
 
 local function is_visit()
-    local target = request.req_attr["request.orig-uri"] or ""
-    return not (target:find("^/api/") or target:find("^/stats/") or target:find("^/shorten$")
-        or target:find("^/yourls%-api%.php"))
+    return not (path:find("^/api/") or path:find("^/stats/") or path == "/shorten"
+        or path == "/yourls-api.php")
 end
+
+-- The access log should show what was asked for, not the error handler's own path.
+request.req_attr["uri.path"] = path
 
 if status == 413 then
     return problem(413, "Content Too Large", "too_large",

@@ -1,0 +1,213 @@
+"""What visitors and callers get while Redis, a shard or brevisd is down or hung."""
+
+import contextlib
+import time
+
+import pytest
+
+from harness import at_once, unique, wait_until
+
+pytestmark = [pytest.mark.core, pytest.mark.threads]
+
+FAULTS = pytest.mark.parametrize("fault", ["killed", "hung"])
+
+
+@contextlib.contextmanager
+def outage(stack, fault, *parts):
+    for part in parts:
+        (stack.kill if fault == "killed" else stack.hang)(part)
+    yield
+    for part in parts:
+        (stack.start if fault == "killed" else stack.resume)(part)
+
+
+def assert_unavailable(reply):
+    assert int(reply.expect(503).headers["Retry-After"]) > 0
+
+
+def wait_for_redirect(api, link):
+    wait_until(lambda: api.visit(link["code"]).location == link["longUrl"], "the link to redirect")
+
+
+def introduce_to_every_worker(api):
+    """A worker can trust a key through an outage of the home shard only once it has seen it."""
+    at_once(lambda _: api.shorten(), range(16))
+
+
+def cached_value(stack, code):
+    return [stack.redis().dump(key) for key in stack.cache_keys(code)]
+
+
+@FAULTS
+def test_without_redis_links_are_made_followed_and_deleted(breakable, fault):
+    api = breakable.new_user()
+    old, doomed = api.shorten(), api.shorten()
+    with outage(breakable, fault, "redis"):
+        new = api.shorten()
+        for link in old, new:
+            assert api.visit(link["code"]).location == link["longUrl"]
+        api.delete(f"/{doomed['code']}").expect(200)
+        api.visit(doomed["code"]).expect(410)
+        api.visit(unique()).expect(404)
+        api.get("/api/ready").expect(200)
+
+    wait_until(lambda: breakable.cache_keys(api.shorten()["code"]), "Redis to be used again")
+    wait_until(lambda: {api.visit(doomed["code"]).status for _ in range(8)} == {410},
+               "the delete to reach Redis")
+
+
+def test_a_delete_is_in_redis_before_it_is_answered(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    api.visit(code).expect(302)
+    api.delete(f"/{code}").expect(200)
+    breakable.kill(*breakable.shards)
+    api.visit(code).expect(410)
+
+
+def test_a_redis_restored_from_an_old_snapshot_learns_of_later_deletes(breakable):
+    api = breakable.new_user()
+    code, kept = api.shorten()["code"], api.shorten()
+    before = cached_value(breakable, code)
+    breakable.redis().save()
+    api.delete(f"/{code}").expect(200)
+
+    with breakable.hung("brevisd"):
+        breakable.kill("redis")
+        breakable.start("redis")
+        assert cached_value(breakable, code) == before != []
+    wait_until(lambda: cached_value(breakable, code) != before, "the delete to be replayed")
+    api.visit(code).expect(410)
+    assert api.visit(kept["code"]).location == kept["longUrl"]
+
+
+def test_a_full_redis_does_not_keep_a_deleted_link_alive(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    breakable.redis().config_set("maxmemory-policy", "noeviction")
+    breakable.redis().config_set("maxmemory", 1)
+    link = api.shorten()
+    assert api.visit(link["code"]).location == link["longUrl"]
+    api.delete(f"/{code}").expect(200)
+
+    breakable.redis().config_set("maxmemory", 0)
+    wait_until(lambda: {api.visit(code).status for _ in range(8)} == {410}, "the delete")
+
+
+@FAULTS
+def test_without_mysql_cached_links_redirect_and_the_rest_is_a_503(breakable, fault):
+    api = breakable.new_user()
+    cached, uncached = api.shorten(), api.shorten()
+    breakable.evict(uncached["code"])
+    with outage(breakable, fault, *breakable.shards):
+        replies = at_once(lambda call: call(), [
+            lambda: api.visit(uncached["code"]), lambda: api.visit(unique()),
+            lambda: api.delete(f"/{uncached['code'][::-1]}"), api.try_shorten,
+            breakable.client(api.key[:-4] + "AAAA").try_shorten])
+        for reply in replies:
+            assert_unavailable(reply)
+        assert replies[0].headers.get_content_type() == "text/html"
+        replies[-1].problem(503)
+
+        for _ in range(10):
+            assert api.visit(cached["code"]).location == cached["longUrl"]
+        for path in "/", "/robots.txt", "/api/health":
+            api.get(path).expect(200)
+
+    wait_for_redirect(api, uncached)
+    wait_until(lambda: api.try_shorten().status == 201, "creating to work again")
+
+
+def test_cached_links_are_served_while_misses_wait_for_a_hung_shard(breakable):
+    breakable.configure({"server.workers": 1, "mysql.timeout": "60s"})
+    api = breakable.new_user()
+    cached, stuck = (breakable.link_on("shard1", api) for _ in range(2))
+    elsewhere = breakable.link_on("shard0", api)
+    breakable.evict(stuck["code"])
+    breakable.evict(elsewhere["code"])
+
+    with contextlib.ExitStack() as connections:
+        waiting = [connections.enter_context(breakable.fastcgi()) for _ in range(40)]
+        with breakable.hung("shard1"):
+            for connection in waiting:
+                connection.send(connection.encode("GET", f"/{stuck['code']}"))
+            # The client gives up long before those misses do.
+            assert api.visit(cached["code"]).location == cached["longUrl"]
+            assert api.visit(elsewhere["code"]).location == elsewhere["longUrl"]
+        assert {connection.receive().location for connection in waiting} == {stuck["longUrl"]}
+
+
+@pytest.mark.parametrize("lost, left", [("shard0", "shard1"), ("shard1", "shard0")])
+def test_with_one_shard_down_the_other_serves_and_takes_new_links(breakable, lost, left):
+    api = breakable.new_user()
+    introduce_to_every_worker(api)
+    here, there = breakable.link_on(left, api), breakable.link_on(lost, api)
+    breakable.evict(here["code"])
+    breakable.evict(there["code"])
+    with outage(breakable, "killed", lost):
+        assert api.visit(here["code"]).location == here["longUrl"]
+        assert_unavailable(api.visit(there["code"]))
+        assert_unavailable(api.delete(f"/{there['code']}"))
+        links = wait_until(lambda: [api.shorten() for _ in range(20)], "the shard to be avoided")
+
+    assert {breakable.shard_of(link["code"]) for link in links} == {left}
+    wait_for_redirect(api, there)
+
+
+def test_brevisd_starts_and_serves_while_the_home_shard_is_down(breakable):
+    api = breakable.new_user()
+    link = breakable.link_on("shard1", api)
+    breakable.evict(link["code"])
+    breakable.kill("shard0", "brevisd")
+    breakable.start("brevisd")
+    wait_for_redirect(api, link)
+
+
+def test_acknowledged_links_survive_a_crash_of_everything(breakable):
+    api = breakable.new_user()
+    links = at_once(lambda _: api.shorten(), range(20))
+    api.delete(f"/{links[0]['code']}").expect(200)
+    breakable.kill(*breakable.parts())
+    breakable.up()
+
+    api.visit(links[0]["code"]).expect(410)
+    for link in links[1:]:
+        assert api.visit(link["code"]).location == link["longUrl"]
+    assert not {api.shorten()["code"] for _ in range(20)} & {link["code"] for link in links}
+
+
+def test_the_first_requests_after_the_servers_closed_idle_connections_succeed(breakable):
+    api = breakable.new_user()
+    links = at_once(lambda _: api.shorten(), range(16))
+
+    def close_connections():
+        """To brevisd this is the same as wait_timeout, and takes no waiting."""
+        for shard in breakable.shards:
+            with breakable.connect(shard) as connection, connection.cursor() as cursor:
+                cursor.execute("SELECT id FROM information_schema.processlist "
+                               "WHERE user = 'brevis' AND command = 'Sleep'")
+                for row in cursor.fetchall():
+                    with contextlib.suppress(connection.OperationalError):
+                        cursor.execute("KILL %s", row)
+        breakable.redis().client_kill_filter(_type="normal", skipme=True)
+        # Connections that are closed for being idle have been idle for at least this long.
+        time.sleep(1)
+
+    breakable.redis().flushall()
+    close_connections()
+    replies = at_once(lambda link: api.visit(link["code"]), links)
+    assert [reply.location for reply in replies] == [link["longUrl"] for link in links]
+    close_connections()
+    at_once(lambda link: (api.shorten(), api.delete(f"/{link['code']}").expect(200)), links)
+
+
+def test_without_brevisd_the_web_server_answers_503(web_breakable):
+    api = web_breakable.new_user()
+    link = api.shorten()
+    with outage(web_breakable, "killed", "brevisd"):
+        visit, call = api.visit(link["code"]), api.try_shorten()
+        assert_unavailable(visit)
+        assert visit.headers.get_content_type() == "text/html"
+        assert_unavailable(call)
+        assert call.problem(503)["code"] == "unavailable"
+    wait_for_redirect(api, link)

@@ -1,0 +1,112 @@
+"""The web server configurations in conf/, with their optional parts."""
+
+import contextlib
+import re
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from harness import Client, free_port, unique, wait_until
+from harness.certificates import make_certificate
+
+
+def test_the_console_is_served_with_a_strict_policy(web_stack):
+    visitor = web_stack.client()
+    assert visitor.get("/console").expect(301).location == "/console/"
+    script = visitor.get("/console/chart.js").expect(200)
+    assert script.headers.get_content_type() == "text/javascript"
+    assert script.headers["X-Content-Type-Options"] == "nosniff"
+    policy = script.headers["Content-Security-Policy"]
+    assert "default-src 'self';" in policy and "unsafe" not in policy
+    for path in "/console/missing.js", "/console/../lighttpd-errors.lua", "/lighttpd-errors.lua":
+        visitor.get(path).expect(404)
+
+
+def test_no_log_holds_an_address_or_a_query_string(web_breakable):
+    api, secret, last = web_breakable.new_user(), unique("secret"), unique()
+    code = api.shorten()["code"]
+
+    def make_noise():
+        api.visit(f"{code}?token={secret}", {"Referer": f"https://example.com/{secret}"})
+        api.visit(f"console/missing?token={secret}")
+        api.visit(f"%00?token={secret}")
+        api.post(f"/shorten?token={secret}", body=b" " * 100000)
+
+    make_noise()
+    web_breakable.kill("brevisd")
+    make_noise()
+    api.visit(last)
+    wait_until(lambda: last in web_breakable.log("access"), "the access log to be written")
+
+    assert f"GET /{code} 302" in web_breakable.log("access")
+    for path in (web_breakable.dir / "log").iterdir():
+        text = path.read_text(errors="replace")
+        assert api.address not in text and secret not in text and "client:" not in text, path
+
+
+@contextlib.contextmanager
+def with_optional_lines(stack, tmp_path, changes):
+    """Runs the stack's web server on another port, with the optional lines of its file turned on.
+
+    Yields the addresses for HTTP and HTTPS.
+    """
+    port, tls_port = free_port(), free_port()
+    server = make_certificate(tmp_path, "server")
+    file = "nginx-site.conf" if stack.web == "nginx" else "lighttpd.conf"
+    text = (stack.dir / "etc" / file).read_text()
+    text = re.sub(r"^( *)#(?![ \n]|server\.)(?!.*\[::])", r"\1", text, flags=re.MULTILINE)
+    for old, new in {
+            str(urlsplit(stack.url).port): port, "listen 443": f"listen 127.0.0.1:{tls_port}",
+            '":443"': f'"127.0.0.1:{tls_port}"', str(stack.dir / "log"): tmp_path,
+            "/etc/letsencrypt/live/s.example/fullchain.pem": server.certificate,
+            "/etc/letsencrypt/live/s.example/privkey.pem": server.key, **changes}.items():
+        text = re.sub(rf"(?<![\w/-]){re.escape(old)}", str(new), text)
+    (tmp_path / file).write_text(text)
+
+    if stack.web == "nginx":
+        (tmp_path / "nginx.conf").write_text((stack.dir / "etc/nginx.conf").read_text())
+        for folder in "log", "tmp":
+            (tmp_path / folder).mkdir(exist_ok=True)
+        command = ["/usr/sbin/nginx", "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf"]
+    else:
+        command = ["/usr/sbin/lighttpd", "-D", "-f", tmp_path / file]
+
+    def listens():
+        if process.poll() is not None:
+            pytest.fail(f"{stack.web} refuses its optional lines")
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", tls_port)) == 0
+
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(listens, stack.web)
+            yield f"http://127.0.0.1:{port}", f"https://127.0.0.1:{tls_port}"
+        finally:
+            process.terminate()
+
+
+def curl(url, *options):
+    return subprocess.run(
+        ["curl", "--disable", "--silent", "--insecure", "--noproxy", "*", "--output", "/dev/null",
+         "--write-out", "%{http_code} %{redirect_url}", *options, url],
+        capture_output=True, text=True, timeout=30).stdout
+
+
+def test_with_the_optional_lines_only_the_cdn_gets_in_also_over_https(web_stack, web_api, tmp_path):
+    link = web_api.shorten()
+    as_cdn = ["--interface", "127.0.0.2", "--header", "X-Origin-Secret: change-this"]
+    with with_optional_lines(web_stack, tmp_path, {"192.0.2.0/24": "127.0.0.2"}) as addresses:
+        for address in addresses:
+            assert curl(f"{address}/{link['code']}", *as_cdn) == f"302 {link['longUrl']}"
+            assert curl(f"{address}/{link['code']}", "-H", "X-Forwarded-For: 127.0.0.2") == "403 "
+
+
+def test_nginx_can_limit_each_address(stack, api, tmp_path):
+    code = api.shorten()["code"]
+    changes = {"192.0.2.0/24": "127.0.0.1", "rate=200r/s": "rate=1r/m", "burst=1000": "burst=2"}
+    with with_optional_lines(stack, tmp_path, changes) as (address, _):
+        flooder, neighbour = Client(address), Client(address)
+        assert [flooder.visit(code).status for _ in range(4)] == [302, 302, 302, 429]
+        neighbour.visit(code).expect(302)
