@@ -1,0 +1,113 @@
+#include "safety/feed.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "util/network.h"
+#include "util/text.h"
+
+static bool is_comment(const char *line)
+{
+    return !*line || strchr("#!;", *line) || text_starts_with(line, "//") ||
+           strncasecmp(line, "[Adblock", 8) == 0;
+}
+
+/* In a URL, only a mark that follows a space starts a comment. */
+static void cut_comment(char *line)
+{
+    for (char *mark = line + 1; (mark = strpbrk(mark, "#;")); mark++) {
+        if (strchr(" \t", mark[-1]) ||
+            (*mark == '#' && !memchr(line, '/', (size_t)(mark - line)))) {
+            while (mark > line && strchr(" \t", mark[-1]))
+                mark--;
+            *mark = '\0';
+            return;
+        }
+    }
+}
+
+static bool is_address(const char *word)
+{
+    return !strchr(word, '/') && network_is_valid(word);
+}
+
+/* A word with no dot is more likely a heading than a top-level domain, which is written *.zip. */
+static bool read_word(const char *word, struct arena *arena, struct canonical_url *entry)
+{
+    size_t length = strlen(word);
+    if (text_starts_with(word, "||") && word[length - 1] == '^')
+        word = arena_copy(arena, word + 2, length - 3);
+    else if (strchr(word, ':') && is_address(word))
+        word = arena_format(arena, "[%s]", word);
+    word += text_starts_with(word, "*.");
+    bool is_range = strchr(word, '/') && network_is_valid(word);
+    return !is_range && !memchr(word, '@', strcspn(word, "/")) &&
+           canonical_read(word, arena, entry) &&
+           (*word == '.' || entry->host_is_address || strchr(entry->host, '.'));
+}
+
+/* Such files also name the machine itself. */
+static enum feed_line read_hosts_line(struct text_list words, struct arena *arena, feed_taker *take,
+                                      void *context)
+{
+    enum feed_line kind = FEED_BLANK;
+    for (size_t i = 1; i < words.count; i++) {
+        const char *name = words.items[i];
+        struct canonical_url entry;
+        if (!strchr(name, '.') || strcasecmp(name, "localhost.localdomain") == 0 ||
+            strcmp(name, words.items[0]) == 0)
+            continue;
+        if (!read_word(name, arena, &entry))
+            return FEED_UNREADABLE;
+        take(&entry, context);
+        kind = FEED_ENTRIES;
+    }
+    return kind;
+}
+
+static bool starts_hosts_line(struct text_list words, struct arena *arena)
+{
+    const char *first = words.items[0];
+    return words.count > 1 && is_address(arena_copy(arena, first, strcspn(first, "%"))) &&
+           (!is_address(words.items[1]) || strcmp(first, "0.0.0.0") == 0);
+}
+
+enum feed_line feed_read_line(const char *bytes, size_t length, struct arena *arena,
+                              feed_taker *take, void *context)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (length >= 3 && memcmp(bytes, byte_order_mark, 3) == 0) {
+        bytes += 3;
+        length -= 3;
+    }
+    text_trim(&bytes, &length);
+    if (memchr(bytes, '\0', length))
+        return FEED_UNREADABLE;
+    char *line = arena_copy(arena, bytes, length);
+    if (is_comment(line))
+        return FEED_BLANK;
+    cut_comment(line);
+
+    struct canonical_url entry;
+    if (text_starts_with(line + canonical_scheme_length(line), "://")) {
+        if (!canonical_read(line, arena, &entry))
+            return FEED_UNREADABLE;
+        take(&entry, context);
+        return FEED_ENTRIES;
+    }
+
+    struct text_list words = text_split(arena, line, strchr(line, '/') ? " \t" : " \t,;");
+    if (!words.count)
+        return FEED_BLANK;
+    if (starts_hosts_line(words, arena))
+        return read_hosts_line(words, arena, take, context);
+
+    /* All or nothing, so that a sentence or a row of a table lists no bystander. */
+    struct canonical_url *entries = arena_new(arena, words.count, sizeof *entries);
+    for (size_t i = 0; i < words.count; i++)
+        if (!read_word(words.items[i], arena, &entries[i]))
+            return FEED_UNREADABLE;
+    for (size_t i = 0; i < words.count; i++)
+        take(&entries[i], context);
+    return FEED_ENTRIES;
+}
