@@ -45,7 +45,7 @@ CREATE TABLE IF NOT EXISTS link_tags (
     id         BIGINT NOT NULL,
     PRIMARY KEY (bucket, domain, code, tag),
     KEY by_age (tag, created_at, id),
-    KEY by_owner (tag, owner, created_at, id)
+    KEY by_owner (owner, tag, created_at, id)
 ) ENGINE = InnoDB;
 
 -- All-time clicks, for the links that have any.

@@ -57,14 +57,12 @@ static bool run_with_service(struct invocation *invocation)
 {
     struct node *node = node_new();
     struct commons *commons = commons_new(invocation->settings, node);
-    bool done = false;
-    if (commons) {
-        invocation->service = service_new(commons, DB_TOOL, TOOL_TIMEOUT);
-        done = meet_needs(invocation->service, invocation->command->needs) &&
-               invocation->command->run(invocation);
-        service_free(invocation->service);
-        commons_free(commons);
-    }
+    enum command_needs needs = invocation->command->needs;
+    invocation->service = service_new(commons, DB_TOOL, TOOL_TIMEOUT);
+    bool done = (needs < NEEDS_BLOCKLIST || commons_load_blocklist(commons)) &&
+                meet_needs(invocation->service, needs) && invocation->command->run(invocation);
+    service_free(invocation->service);
+    commons_free(commons);
     invocation->settings = NULL;
     node_free(node);
     return done;

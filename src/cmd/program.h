@@ -19,6 +19,7 @@ enum command_needs {
     NEEDS_SERVICE,   /* which has not connected to anything */
     NEEDS_DIRECTORY, /* from home or, failing that, from the state directory */
     NEEDS_CACHE,     /* Redis has been probed, and may be down */
+    NEEDS_BLOCKLIST,
 };
 
 struct invocation {

@@ -3,6 +3,8 @@
 #include "link/code.h"
 #include "service/domains.h"
 
+enum { IDEMPOTENCY_KEY_MAX = 255 };
+
 void exchange_reset(struct exchange *ex)
 {
     arena_reset(&ex->arena);
@@ -22,6 +24,13 @@ void exchange_free(struct exchange *ex)
     buffer_free(&ex->request.body);
     buffer_free(&ex->response.headers);
     buffer_free(&ex->response.body);
+}
+
+bool exchange_check_idempotency_key(const struct exchange *ex, struct refusal *refusal)
+{
+    return strlen(ex->request.idempotency_key) <= IDEMPOTENCY_KEY_MAX ||
+           refuse(refusal, PROBLEM_BAD_PARAMETER, "Idempotency-Key is longer than %d bytes",
+                  IDEMPOTENCY_KEY_MAX);
 }
 
 bool exchange_query(struct exchange *ex, struct form *query, struct refusal *refusal)

@@ -48,6 +48,7 @@ struct exchange {
 void exchange_reset(struct exchange *ex);
 void exchange_free(struct exchange *ex);
 
+MUST_CHECK bool exchange_check_idempotency_key(const struct exchange *ex, struct refusal *refusal);
 MUST_CHECK bool exchange_query(struct exchange *ex, struct form *query, struct refusal *refusal);
 
 /* The caller's access to the link that the route's {code} and the query's domain name. */

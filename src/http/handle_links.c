@@ -6,17 +6,13 @@
 #include "service/domains.h"
 #include "service/shorten.h"
 
-enum { IDEMPOTENCY_KEY_MAX = 255 };
-
 static bool read_shortening(struct exchange *ex, struct shortening *shortening)
 {
     const struct request *request = &ex->request;
     struct refusal *refusal = &shortening->refusal;
-    if (strlen(request->idempotency_key) > IDEMPOTENCY_KEY_MAX)
-        return refuse(refusal, PROBLEM_BAD_PARAMETER, "Idempotency-Key is longer than %d bytes",
-                      IDEMPOTENCY_KEY_MAX);
     struct body body;
-    if (!body_read(request, &ex->arena, &body, refusal))
+    if (!exchange_check_idempotency_key(ex, refusal) ||
+        !body_read(request, &ex->arena, &body, refusal))
         return false;
 
     shortening->insert.arena = &ex->arena;

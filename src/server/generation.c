@@ -9,13 +9,10 @@
 
 struct generation *generation_load(struct settings *settings, struct node *node)
 {
-    struct commons *commons = commons_new(settings, node);
-    if (!commons)
-        return NULL;
     struct generation *generation = memory_new(1, sizeof *generation);
-    generation->commons = commons;
+    generation->commons = commons_new(settings, node);
     generation->pages = pages_load(settings->site.pages);
-    if (generation->pages)
+    if (generation->pages && commons_load_blocklist(generation->commons))
         return generation;
     generation_free(generation);
     return NULL;

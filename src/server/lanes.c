@@ -95,6 +95,19 @@ static void *work(void *argument)
     return NULL;
 }
 
+static int threads_of(const struct lane_plan *plan, const struct settings *settings)
+{
+    return plan->threads == THREADS_BY_SETTING ? settings->server.threads : plan->threads;
+}
+
+int lanes_connections(const struct settings *settings)
+{
+    int count = 0;
+    for (int lane = LANE_LOOP + 1; lane <= LANE_LOOKUP; lane++)
+        count += threads_of(&plans[lane], settings);
+    return count;
+}
+
 struct lanes *lanes_start(const struct commons *commons)
 {
     const struct settings *settings = commons->settings;
@@ -112,7 +125,7 @@ struct lanes *lanes_start(const struct commons *commons)
         crew->lanes = lanes;
         crew->plan = &plans[LESSER(i, LANE_LOOKUP)];
         crew->queue = queue_new((size_t)settings->server.queue);
-        crew->thread_count = crew->plan->threads ? crew->plan->threads : settings->server.threads;
+        crew->thread_count = threads_of(crew->plan, settings);
         for (int t = 0; t < crew->thread_count; t++)
             crew->threads[t] = thread_start(work, crew);
     }

@@ -6,6 +6,9 @@
 
 struct lanes;
 
+/* The most connections that one worker's lanes hold to one shard. */
+int lanes_connections(const struct settings *settings);
+
 struct lanes *lanes_start(const struct commons *commons);
 
 /* Every call must have come back. */

@@ -53,15 +53,17 @@ static int count_children(const struct master *master, enum trade trade, bool wi
     return count;
 }
 
+int master_worker_count(const struct settings *settings)
+{
+    cpu_set_t processors;
+    if (settings->server.workers || sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return GREATER(settings->server.workers, 1);
+    return LESSER(CPU_COUNT(&processors), AUTOMATIC_WORKERS_MAX);
+}
+
 static int wanted_children(const struct master *master, enum trade trade)
 {
-    int workers = master->generation->commons->settings->server.workers;
-    cpu_set_t processors;
-    if (trade == HOUSEKEEPER)
-        return 1;
-    if (workers || sched_getaffinity(0, sizeof processors, &processors) != 0)
-        return GREATER(workers, 1);
-    return LESSER(CPU_COUNT(&processors), AUTOMATIC_WORKERS_MAX);
+    return trade == WORKER ? master_worker_count(master->generation->commons->settings) : 1;
 }
 
 static void be_child(struct master *master, enum trade trade, pid_t parent, _Atomic usec *pulse)

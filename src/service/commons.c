@@ -38,8 +38,16 @@ struct commons *commons_new(struct settings *settings, struct node *node)
 
 void commons_free(struct commons *commons)
 {
+    if (commons->blocklist)
+        blocklist_free(commons->blocklist);
     store_commons_free(commons->store);
     redis_commons_free(commons->redis);
     settings_free(commons->settings);
     free(commons);
+}
+
+bool commons_load_blocklist(struct commons *commons)
+{
+    commons->blocklist = blocklist_load(commons->settings->safety.blocklist);
+    return commons->blocklist;
 }

@@ -3,6 +3,7 @@
 #define SERVICE_COMMONS_H
 
 #include "cache/redis.h"
+#include "safety/blocklist.h"
 #include "service/metrics.h"
 #include "store/store.h"
 #include "util/shared_table.h"
@@ -21,13 +22,17 @@ struct commons {
     struct node *node;
     struct store_commons *store;
     struct redis_commons *redis;
+    struct blocklist *blocklist; /* NULL until commons_load_blocklist */
 };
 
 struct node *node_new(void);
 void node_free(struct node *node);
 
-/* Takes the settings over, also when it fails, which it logs. */
+/* Takes the settings over. */
 struct commons *commons_new(struct settings *settings, struct node *node);
 void commons_free(struct commons *commons);
+
+/* Apart from the rest, since it may take seconds and few tools need it. Logs a failure. */
+MUST_CHECK bool commons_load_blocklist(struct commons *commons);
 
 #endif

@@ -6,7 +6,7 @@
 /* How many addresses' worth of attempts one password has to bear. */
 enum { PASSWORD_CROWD = 20 };
 
-enum purpose { FOR_CHANGES, FOR_AUTH, FOR_UNKNOWN_CODES, FOR_PASSWORD };
+enum purpose { FOR_CHANGES, FOR_AUTH, FOR_SIGN_IN, FOR_UNKNOWN_CODES, FOR_PASSWORD };
 
 /* What a bucket's name is a hash of. With the rate in it, a new rate starts with a full bucket. */
 struct identity {
@@ -69,6 +69,13 @@ struct allowance limits_take_auth_failure(struct service *service, const char *a
     struct identity identity =
         per_minute(FOR_AUTH, service->settings->limits.auth_failures, address);
     return take(service, &identity, 1);
+}
+
+struct allowance limits_take_sign_ins(struct service *service, const char *address, int64_t count)
+{
+    struct identity identity =
+        per_minute(FOR_SIGN_IN, service->settings->limits.auth_failures, address);
+    return take(service, &identity, count);
 }
 
 struct allowance limits_take_unknown_codes(struct service *service, const char *address,

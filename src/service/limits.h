@@ -12,6 +12,9 @@ struct allowance limits_take_changes(struct service *service, const struct user 
 
 struct allowance limits_take_auth_failure(struct service *service, const char *address);
 
+/* Sign-ins from an address, to whatever accounts. A count of -1 gives back one that succeeded. */
+struct allowance limits_take_sign_ins(struct service *service, const char *address, int64_t count);
+
 /* A count of 0 asks whether the address may still have codes looked up in MySQL. Each node keeps
  * its own tally, so that this never waits. */
 struct allowance limits_take_unknown_codes(struct service *service, const char *address,

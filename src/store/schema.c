@@ -54,7 +54,7 @@ static int stored_version(struct db *db)
     return -1;
 }
 
-static bool migrate_shard(struct db *db)
+bool schema_migrate_shard(struct db *db)
 {
     int version = stored_version(db);
     if (version < 0)
@@ -149,6 +149,6 @@ bool schema_migrate(struct store *store)
 {
     bool good = true;
     for (int i = 0; i < store->settings->shard_count; i++)
-        good &= migrate_shard(store->shards[i]);
+        good &= schema_migrate_shard(store->shards[i]);
     return good && deal_buckets(store);
 }

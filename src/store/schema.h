@@ -11,4 +11,7 @@ int schema_version(void);
  * to repeat, also after a kill. The store's role must be DB_MIGRATOR. Logs what went wrong. */
 MUST_CHECK bool schema_migrate(struct store *store);
 
+/* The tables alone, on one shard. */
+MUST_CHECK bool schema_migrate_shard(struct db *db);
+
 #endif
