@@ -1,0 +1,20 @@
+/* Which country a visitor is in. */
+#ifndef CLICKS_COUNTRY_H
+#define CLICKS_COUNTRY_H
+
+struct country {
+    char code[3]; /* ISO 3166-1, in capitals; "" if it is not known */
+};
+
+struct countries;
+
+/* Opens a MaxMind DB file, or nothing for "". Logs a failure and returns NULL. */
+struct countries *countries_open(const char *path);
+void countries_close(struct countries *countries);
+
+/* What a CDN's header claims or, if that names no country, what the database has for the address.
+ */
+struct country countries_find(const struct countries *countries, const char *claim,
+                              const char *address);
+
+#endif

@@ -1,0 +1,16 @@
+/* Where a visitor came from. */
+#ifndef CLICKS_REFERRER_H
+#define CLICKS_REFERRER_H
+
+#include "link/host.h"
+
+struct referrer {
+    char name[HOST_MAX + 1];
+};
+
+/* The host in a Referer header of any bytes, in lower case and punycode. It is NAME_DIRECT for no
+ * header, and NAME_UNKNOWN for one with no host or with an IP address, which may be the visitor's.
+ */
+void referrer_read(const char *header, struct referrer *referrer);
+
+#endif

@@ -1,0 +1,197 @@
+#include "clicks/spool.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/log.h"
+#include "util/memory.h"
+
+/* While segments pile up, sealing one early gains nothing and only makes more files. */
+#define SEAL_AFTER (250 * MILLISECOND)
+#define SEAL_AFTER_IN_BACKLOG MINUTE
+#define WARNING_INTERVAL MINUTE
+
+enum { BACKLOG_SEGMENTS = 200, DISK_BLOCK = 4096 };
+
+struct spool_gauge *spool_gauge_new(void)
+{
+    return memory_new_shared(sizeof(struct spool_gauge));
+}
+
+void spool_gauge_free(struct spool_gauge *gauge)
+{
+    memory_free_shared(gauge, sizeof *gauge);
+}
+
+const char *spool_folder(const struct settings *settings, struct arena *arena)
+{
+    return arena_format(arena, "%s/spool", settings->server.state_directory);
+}
+
+static int64_t size_on_disk(int64_t size)
+{
+    return (size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
+}
+
+/* Listing */
+
+static int is_segment(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    return strspn(name, "0123456789abcdef") == SEGMENT_NAME_LENGTH &&
+           (!name[SEGMENT_NAME_LENGTH] || name[SEGMENT_NAME_LENGTH] == '.');
+}
+
+bool spool_survey(const struct settings *settings, struct arena *arena, struct spool_survey *survey)
+{
+    *survey = (struct spool_survey){0};
+    const char *folder = spool_folder(settings, arena);
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_segment, alphasort);
+    if (count < 0)
+        return errno == ENOENT;
+
+    survey->segments = arena_new(arena, (size_t)count, sizeof *survey->segments);
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            survey->segments[survey->count++] = (struct segment){
+                arena_text(arena, entries[i]->d_name), status.st_size, status.st_mtime * SECOND};
+            survey->bytes += size_on_disk(status.st_size);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+/* Writing */
+
+struct spool {
+    struct spool_gauge *gauge;
+    int64_t size_max;
+    struct arena arena;
+    const char *folder;
+    usec warn_at;
+
+    struct buffer added;
+    int64_t added_count;
+
+    int segment; /* -1 if none is open */
+    int64_t segment_size;
+    usec opened_at;
+};
+
+struct spool *spool_new(const struct settings *settings, struct spool_gauge *gauge)
+{
+    struct spool *spool = memory_new(1, sizeof *spool);
+    *spool = (struct spool){.gauge = gauge, .size_max = settings->clicks.spool_size, .segment = -1};
+    spool->folder = spool_folder(settings, &spool->arena);
+    return spool;
+}
+
+static void seal(struct spool *spool)
+{
+    if (spool->segment >= 0)
+        close(spool->segment);
+    spool->segment = -1;
+    spool->segment_size = 0;
+}
+
+void spool_free(struct spool *spool)
+{
+    seal(spool);
+    buffer_free(&spool->added);
+    arena_free(&spool->arena);
+    free(spool);
+}
+
+void spool_add(struct spool *spool, const struct click *click)
+{
+    click_encode(click, &spool->added);
+    spool->added_count++;
+}
+
+/* The shipper leaves a new, empty file alone, so it cannot come between these steps. */
+static bool open_segment(struct spool *spool)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%016" PRIx64 "%08" PRIx32 "%08" PRIx32, spool->folder,
+             (uint64_t)clock_now(), randombytes_random(), randombytes_random());
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    spool->segment = open(path, flags, 0600);
+    if (spool->segment < 0 && errno == ENOENT &&
+        (mkdir(spool->folder, 0700) == 0 || errno == EEXIST))
+        spool->segment = open(path, flags, 0600);
+    if (spool->segment >= 0 && flock(spool->segment, LOCK_EX | LOCK_NB) != 0)
+        seal(spool);
+    spool->opened_at = clock_steady();
+    atomic_fetch_add(&spool->gauge->segments, spool->segment >= 0);
+    return spool->segment >= 0;
+}
+
+/* Returns NULL, or why not all was written. *written says how much was. */
+static const char *append(struct spool *spool, size_t *written)
+{
+    const struct buffer *added = &spool->added;
+    int64_t growth = size_on_disk(spool->segment_size + (int64_t)added->length) -
+                     size_on_disk(spool->segment_size);
+    if (growth && atomic_load(&spool->gauge->bytes) + growth > spool->size_max)
+        return "it is full (clicks.spool_size)";
+    if (spool->segment < 0 && !open_segment(spool))
+        return strerror(errno);
+    atomic_fetch_add(&spool->gauge->bytes, growth);
+    while (*written < added->length) {
+        ssize_t more = write(spool->segment, added->bytes + *written, added->length - *written);
+        if (more < 0)
+            return strerror(errno);
+        *written += (size_t)more;
+        spool->segment_size += more;
+    }
+    return NULL;
+}
+
+static void write_added(struct spool *spool)
+{
+    size_t written = 0;
+    int64_t kept = spool->added_count;
+    const char *cause = append(spool, &written);
+    if (cause) {
+        click_count_whole(spool->added.bytes, written, &kept);
+        atomic_fetch_add(&spool->gauge->dropped, (uint64_t)(spool->added_count - kept));
+        if (clock_steady() >= spool->warn_at) {
+            log_warning("clicks are being dropped, %" PRIu64 " so far: the spool %s: %s",
+                        atomic_load(&spool->gauge->dropped), spool->folder, cause);
+            spool->warn_at = clock_steady() + WARNING_INTERVAL;
+        }
+        if (spool->segment_size) /* nothing may follow a torn click */
+            seal(spool);
+    }
+    atomic_fetch_add(&spool->gauge->spooled, (uint64_t)kept);
+    buffer_clear(&spool->added);
+    spool->added_count = 0;
+}
+
+void spool_flush(struct spool *spool)
+{
+    if (spool->added_count)
+        write_added(spool);
+    if (!spool->segment_size)
+        return;
+    bool in_backlog = atomic_load(&spool->gauge->segments) > BACKLOG_SEGMENTS;
+    if (spool->segment_size >= SEGMENT_FULL ||
+        clock_steady() - spool->opened_at >= (in_backlog ? SEAL_AFTER_IN_BACKLOG : SEAL_AFTER))
+        seal(spool);
+}

@@ -1,0 +1,58 @@
+/* Where clicks wait on this node's disk: a folder of segment files. A worker holds the lock of the
+ * segment that it writes, so one whose lock is free is complete, however its writer ended. */
+#ifndef CLICKS_SPOOL_H
+#define CLICKS_SPOOL_H
+
+#include <stdatomic.h>
+
+#include "clicks/click.h"
+#include "util/settings.h"
+
+/* A segment's name is this many hex digits. Names are unique, and sort by age. */
+enum { SEGMENT_NAME_LENGTH = 32 };
+
+/* Once a segment is this large it is sealed. */
+enum { SEGMENT_FULL = 512 * 1024 };
+
+/* What a node's processes know of its spool, in shared memory. Workers add to it, and the shipper
+ * corrects it from the folder. */
+struct spool_gauge {
+    _Atomic int64_t bytes, segments;
+    _Atomic uint64_t spooled, dropped, shipped; /* clicks, since the node started */
+};
+
+struct spool_gauge *spool_gauge_new(void);
+void spool_gauge_free(struct spool_gauge *gauge);
+
+struct segment {
+    const char *file; /* its name, and then perhaps a dot and the shard chosen for it */
+    int64_t size;
+    usec written_at;
+};
+
+struct spool_survey {
+    struct segment *segments; /* oldest first */
+    size_t count;
+    int64_t bytes; /* that they take on the disk */
+};
+
+const char *spool_folder(const struct settings *settings, struct arena *arena);
+
+/* Lists the folder; one that is not there yet is empty. On failure, errno has the cause. */
+MUST_CHECK bool spool_survey(const struct settings *settings, struct arena *arena,
+                             struct spool_survey *survey);
+
+/* One thread's means to write clicks. Nothing here fails: clicks for which there is no room are
+ * dropped, counted and logged. */
+struct spool;
+
+struct spool *spool_new(const struct settings *settings, struct spool_gauge *gauge);
+void spool_free(struct spool *spool);
+
+void spool_add(struct spool *spool, const struct click *click);
+
+/* Writes what was added, in one step, and seals a segment that is due. Call it several times a
+ * second, also when nothing was added. */
+void spool_flush(struct spool *spool);
+
+#endif
