@@ -1,4 +1,4 @@
-/* Finding the Redis primary, and connecting to a server. For redis.c alone. */
+/* Finding the Redis primary, and connecting to a server. For this folder alone. */
 #ifndef CACHE_DIAL_H
 #define CACHE_DIAL_H
 
@@ -6,6 +6,11 @@
 
 #include "util/address.h"
 #include "util/settings.h"
+
+/* A write from a script, as all of ours are. A replica refuses it, and so does a server that is
+ * loading, full, unable to save or closed to scripts. */
+#define PROBE_SCRIPT "return redis.call('SET', KEYS[1], 1, 'EX', 60)"
+#define PROBE_KEY "brevis:probe"
 
 struct dialer {
     const struct settings *settings;

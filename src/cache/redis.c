@@ -74,7 +74,9 @@ static const char *name_of(const struct redis *redis)
 
 static void fail(struct redis *redis, const char *cause)
 {
-    breaker_open(&redis->commons->breaker, "Redis", name_of(redis), cause);
+    /* The failure of a primary that has been replaced meanwhile says nothing of the new one. */
+    if (redis->edition == atomic_load(&redis->commons->edition))
+        breaker_open(&redis->commons->breaker, "Redis", name_of(redis), cause);
     disconnect(redis);
 }
 
@@ -166,23 +168,35 @@ static void publish(struct redis *redis, const struct address *address)
         log_info("Redis %s is now at %s port %d", name_of(redis), address->name, address->port);
 }
 
+/* Without an answer, the last address that is known stays in use. */
+static void locate(struct redis *redis)
+{
+    struct address address;
+    bool found = dialer_find_primary(&redis->dialer, &address);
+    if (found)
+        publish(redis, &address);
+
+    struct breaker *sentinels = &redis->commons->sentinels;
+    if (found)
+        breaker_close(sentinels, "Sentinel for", name_of(redis));
+    else if (redis->settings->redis.sentinels.count)
+        breaker_open(sentinels, "Sentinel for", name_of(redis), redis->dialer.cause);
+}
+
 bool redis_probe(struct redis *redis)
 {
     /* Sentinel is asked while all is well too: a deposed primary may not know it for seconds. */
-    if (redis->settings->redis.sentinels.count || !redis->context) {
-        struct address address;
-        if (dialer_find_primary(&redis->dialer, &address)) {
-            publish(redis, &address);
-        } else if (!atomic_load(&redis->commons->edition)) {
-            fail(redis, redis->dialer.cause);
-            return false;
-        }
+    if (redis->settings->redis.sentinels.count || !redis->context)
+        locate(redis);
+    if (!atomic_load(&redis->commons->edition)) {
+        fail(redis, redis->dialer.cause);
+        return false;
     }
 
-    /* A write, which a replica or a server that is loading, full or unable to save refuses. */
-    const char *const probe[] = {"SET", "brevis:probe", "1", "EX", "60"};
-    for (size_t i = 0; i < COUNT_OF(probe); i++)
-        redis_add_text(redis, probe[i]);
+    redis_add_text(redis, "EVAL");
+    redis_add_text(redis, PROBE_SCRIPT);
+    redis_add_number(redis, 1);
+    redis_add_text(redis, PROBE_KEY);
     if (!redis_send(redis))
         return false;
     breaker_close(&redis->commons->breaker, "Redis", name_of(redis));

@@ -13,6 +13,7 @@
 /* What all connections with the same settings share, across fork. */
 struct redis_commons {
     struct breaker breaker;
+    struct breaker sentinels; /* open while none of them names a primary */
     struct shared_lock lock;
     atomic_uint edition;    /* of the address; 0 until a probe has found one */
     struct address address; /* numeric, so that no request waits for DNS or Sentinel */

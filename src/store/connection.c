@@ -52,12 +52,13 @@ static void set_tls(MYSQL *mysql, bool wanted, const char *authority)
 #endif
 }
 
-static bool log_in(MYSQL *mysql, const struct db_options *options, const struct address *address)
+static bool log_in(MYSQL *mysql, const struct db_options *options, const struct address *address,
+                   usec patience)
 {
     const struct settings *settings = options->settings;
     unsigned timeout = whole_seconds(options->timeout);
     mysql_options(mysql, MYSQL_OPT_CONNECT_TIMEOUT,
-                  &(unsigned){whole_seconds(settings->mysql.timeout)});
+                  &(unsigned){whole_seconds(LESSER(settings->mysql.timeout, patience))});
     mysql_options(mysql, MYSQL_OPT_READ_TIMEOUT, &timeout);
     mysql_options(mysql, MYSQL_OPT_WRITE_TIMEOUT, &timeout);
     mysql_options(mysql, MYSQL_OPT_LOCAL_INFILE, &(unsigned){0});
@@ -72,21 +73,45 @@ static bool log_in(MYSQL *mysql, const struct db_options *options, const struct 
                               (unsigned)address->port, address->port ? NULL : address->name, 0);
 }
 
+PRINTF_LIKE(2, 3) static bool set(MYSQL *mysql, const char *format, ...)
+{
+    char statement[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(statement, sizeof statement, format, arguments);
+    va_end(arguments);
+    return mysql_query(mysql, statement) == 0;
+}
+
+static bool was_unknown(MYSQL *mysql)
+{
+    return mysql_errno(mysql) == ER_UNKNOWN_SYSTEM_VARIABLE;
+}
+
+/* A node that freezes or loses power in a transaction would keep its locks for hours. MySQL can
+ * only limit all idleness, which costs a new connection now and then. */
+static bool limit_idleness(MYSQL *mysql, usec timeout)
+{
+    unsigned limit = whole_seconds(timeout * 3);
+    return set(mysql, "SET SESSION idle_transaction_timeout = %u", limit) ||
+           (was_unknown(mysql) && set(mysql, "SET SESSION wait_timeout = %u", GREATER(limit, 60)));
+}
+
 static bool set_session(MYSQL *mysql, const struct db_options *options)
 {
     /* A wait for a lock should end before our wait for the answer does. */
-    char session[256];
-    snprintf(session, sizeof session,
+    unsigned lock_wait = whole_seconds(options->timeout / 2);
+    if (!set(mysql,
              "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, "
-             "time_zone = '+00:00', innodb_lock_wait_timeout = %u",
-             whole_seconds(options->timeout / 2));
-    if (mysql_query(mysql, session) != 0 ||
-        mysql_query(mysql, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED") != 0)
+             "time_zone = '+00:00', innodb_lock_wait_timeout = %u, lock_wait_timeout = %u",
+             lock_wait, lock_wait) ||
+        !set(mysql, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED") ||
+        !limit_idleness(mysql, options->timeout))
         return false;
 
     /* A Galera node must catch up before it reads. Other servers may not know the variable. */
-    return mysql_query(mysql, "SET SESSION wsrep_sync_wait = 1") == 0 ||
-           mysql_errno(mysql) == ER_UNKNOWN_SYSTEM_VARIABLE;
+    return set(mysql, "SET SESSION wsrep_sync_wait = %d", options->role != DB_INSPECTOR) ||
+           was_unknown(mysql);
 }
 
 static bool check_row(MYSQL_ROW row, const struct db_options *options,
@@ -112,6 +137,9 @@ static bool check_row(MYSQL_ROW row, const struct db_options *options,
 bool connection_check(MYSQL *mysql, const struct db_options *options,
                       struct connection_failure *failure)
 {
+    if (options->role == DB_INSPECTOR)
+        return true;
+
     /* It reads a table, because a Galera node that is cut off still answers SELECT 1. */
     const char *query = options->role == DB_MIGRATOR
                             ? "SELECT @@global.read_only"
@@ -125,7 +153,7 @@ bool connection_check(MYSQL *mysql, const struct db_options *options,
     return fits;
 }
 
-MYSQL *connection_open(const struct db_options *options, int host,
+MYSQL *connection_open(const struct db_options *options, int host, usec patience,
                        struct connection_failure *failure)
 {
     struct address address;
@@ -135,7 +163,7 @@ MYSQL *connection_open(const struct db_options *options, int host,
     if (!mysql)
         log_fatal("out of memory");
 
-    if (!log_in(mysql, options, &address) || !set_session(mysql, options))
+    if (!log_in(mysql, options, &address, patience) || !set_session(mysql, options))
         fail_with_error(failure, mysql);
     else if (connection_check(mysql, options, failure))
         return mysql;

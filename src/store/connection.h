@@ -11,8 +11,9 @@ struct connection_failure {
     bool misfit; /* the settings or the schema are wrong, so waiting will not help */
 };
 
-/* Connects to the host with that index in the shard's list, if it passes connection_check. */
-MYSQL *connection_open(const struct db_options *options, int host,
+/* Connects to the host with that index in the shard's list, if it passes connection_check. It
+ * waits for the login no longer than mysql.timeout or patience. */
+MYSQL *connection_open(const struct db_options *options, int host, usec patience,
                        struct connection_failure *failure);
 
 /* Whether the server is writable, is the shard it should be, and has the schema that we know. */

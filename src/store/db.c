@@ -3,20 +3,23 @@
 #include <errmsg.h>
 #include <mysqld_error.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "store/connection.h"
 #include "util/log.h"
 #include "util/memory.h"
 
-#define FAILBACK_INTERVAL (5 * SECOND)
+/* How often a connection to one of several hosts asks whether it is still on the right one. */
+#define REVIEW_INTERVAL (5 * SECOND)
 
 struct db {
     struct db_options options;
     MYSQL *mysql;
     int host;
     struct connection_failure failure;
-    usec failback_at, quiet_until;
+    usec review_at, quiet_until;
+    unsigned failback_turn;
 
     struct buffer statement;
     enum db_status status;
@@ -69,16 +72,27 @@ const char *db_shard_name(const struct db *db)
 
 /* Connecting */
 
-static bool try_host(struct db *db, int host)
+static void note_down(struct db *db, const char *cause)
 {
-    MYSQL *mysql = connection_open(&db->options, host, &db->failure);
+    if (db->options.role != DB_INSPECTOR)
+        breaker_open(&db->options.health->breaker, "shard", db_shard_name(db), cause);
+}
+
+static bool try_host(struct db *db, int host, usec patience)
+{
+    struct shard_health *health = db->options.health;
+    int previous = atomic_load(&health->host);
+    MYSQL *mysql = connection_open(&db->options, host, patience, &db->failure);
     if (!mysql)
         return false;
     disconnect(db);
     db->mysql = mysql;
     db->host = host;
-    struct shard_health *health = db->options.health;
-    if (atomic_exchange(&health->host, host) != host && db->options.role <= DB_WATCHER)
+    db->review_at = clock_steady() + REVIEW_INTERVAL;
+
+    /* A choice that another thread made meanwhile stands, or the two would undo each other. */
+    if (previous != host && atomic_compare_exchange_strong(&health->host, &previous, host) &&
+        db->options.role <= DB_WATCHER)
         log_info("shard %s now uses %s", db_shard_name(db), db->options.shard->hosts.items[host]);
     breaker_close(&health->breaker, "shard", db_shard_name(db));
     return true;
@@ -86,12 +100,22 @@ static bool try_host(struct db *db, int host)
 
 static bool connect_from(struct db *db, int first)
 {
-    int count = (int)db->options.shard->hosts.count;
-    for (int i = 0; i < count; i++)
-        if (try_host(db, (first + i) % count))
-            return true;
-    breaker_open(&db->options.health->breaker, "shard", db_shard_name(db), db->failure.cause);
-    return false;
+    struct text_list hosts = db->options.shard->hosts;
+    int count = (int)hosts.count, misfits = 0;
+    struct buffer causes = {0};
+    for (int i = 0; i < count && !try_host(db, (first + i) % count, NEVER); i++) {
+        if (count > 1)
+            buffer_format(&causes, "%s%s: ", i ? "; " : "", hosts.items[(first + i) % count]);
+        buffer_add_text(&causes, db->failure.cause);
+        misfits += db->failure.misfit;
+    }
+    if (!db->mysql) {
+        /* One host that is set up wrongly must not make the outage of another look permanent. */
+        db->failure.misfit = misfits == count;
+        note_down(db, buffer_text(&causes));
+    }
+    buffer_free(&causes);
+    return db->mysql;
 }
 
 static bool be_connected(struct db *db)
@@ -107,34 +131,59 @@ static bool be_connected(struct db *db)
     return db->mysql || connect_from(db, down ? host + 1 : host);
 }
 
-static void note_timeout(struct db *db)
-{
-    if (db->options.role != DB_WORKER)
-        breaker_open(&db->options.health->breaker, "shard", db_shard_name(db),
-                     "it did not answer in time");
-}
-
 static bool has_timed_out(const struct db *db, usec started)
 {
     return clock_steady() - started > db->options.timeout * 9 / 10;
 }
 
-bool db_probe(struct db *db, bool *misfit)
+/* One slow statement of a worker's proves nothing, and neither does a host that has been left. */
+static void note_timeout(struct db *db)
+{
+    if (db->options.role != DB_WORKER && db->host == atomic_load(&db->options.health->host))
+        note_down(db, "it did not answer in time");
+}
+
+static void check_connection(struct db *db)
 {
     usec started = clock_steady();
-    if (db->mysql && !connection_check(db->mysql, &db->options, &db->failure)) {
-        disconnect(db);
-        if (has_timed_out(db, started))
-            note_timeout(db);
-    }
+    if (!db->mysql || connection_check(db->mysql, &db->options, &db->failure))
+        return;
+    disconnect(db);
+    if (has_timed_out(db, started))
+        note_timeout(db);
+}
+
+/* One host at a time, and briefly: it may hang, and the watcher has changes to replay. */
+static void try_earlier_host(struct db *db)
+{
+    if (db->mysql && db->host > 0)
+        try_host(db, (int)(db->failback_turn++ % (unsigned)db->host), SECOND);
+    db->review_at = clock_steady() + REVIEW_INTERVAL;
+}
+
+bool db_probe(struct db *db, bool *misfit)
+{
+    check_connection(db);
     bool up = be_connected(db);
-    if (up && db->host > 0 && started >= db->failback_at) {
-        for (int host = 0; host < db->host; host++)
-            try_host(db, host);
-        db->failback_at = clock_steady() + FAILBACK_INTERVAL;
-    }
+    if (up && clock_steady() >= db->review_at)
+        try_earlier_host(db);
     *misfit = !up && db->failure.misfit;
     return up;
+}
+
+/* A tool has no watcher, and one that only reads would never notice that its host was demoted. */
+static void review_host(struct db *db)
+{
+    if (db->options.role != DB_TOOL || db->options.shard->hosts.count == 1 ||
+        clock_steady() < db->review_at)
+        return;
+    check_connection(db);
+    try_earlier_host(db);
+}
+
+const char *db_failure(const struct db *db)
+{
+    return db->failure.cause;
 }
 
 /* Statements */
@@ -174,8 +223,9 @@ static enum db_status execute(struct db *db, const char *sql, size_t length)
     }
 
     enum db_status status = classify(mysql_errno(db->mysql));
-    if (status == DB_FAILED && started >= db->quiet_until) {
-        log_error("shard %s: %s", db_shard_name(db), mysql_error(db->mysql));
+    snprintf(db->failure.cause, sizeof db->failure.cause, "%s", mysql_error(db->mysql));
+    if (status == DB_FAILED && db->options.role != DB_INSPECTOR && started >= db->quiet_until) {
+        log_error("shard %s: %s", db_shard_name(db), db->failure.cause);
         db->quiet_until = started + 10 * SECOND;
     }
     if (status != DB_LOST)
@@ -190,6 +240,7 @@ static enum db_status execute(struct db *db, const char *sql, size_t length)
 /* The second try is for a connection that the server closed while it was idle. */
 static enum db_status execute_alone(struct db *db, const char *sql, size_t length)
 {
+    review_host(db);
     enum db_status status = DB_LOST;
     for (int try = 0; try < 2 && (status == DB_LOST || status == DB_CONFLICT); try++)
         status = be_connected(db) ? execute(db, sql, length) : DB_DOWN;

@@ -27,10 +27,11 @@ enum db_status {
 };
 
 enum db_role {
-    DB_WORKER,   /* fails at once while the breaker is open */
-    DB_WATCHER,  /* always tries, and opens the breaker at the first timeout */
-    DB_TOOL,     /* always tries */
-    DB_MIGRATOR, /* always tries, and takes any schema */
+    DB_WORKER,    /* fails at once while the breaker is open */
+    DB_WATCHER,   /* always tries, and opens the breaker at the first timeout */
+    DB_TOOL,      /* always tries */
+    DB_MIGRATOR,  /* always tries, and takes any schema */
+    DB_INSPECTOR, /* takes any server that lets it in, and logs nothing */
 };
 
 /* What the connections to a shard know together, in shared memory. */
@@ -59,6 +60,9 @@ const char *db_shard_name(const struct db *db);
 /* Checks the shard, brings its breaker up to date, and goes back to an earlier host if one has
  * returned. When it is down, *misfit says whether the settings or the schema are to blame. */
 bool db_probe(struct db *db, bool *misfit);
+
+/* Why the last connection or statement that failed did. */
+const char *db_failure(const struct db *db);
 
 /* db_add(db, sql, values...) adds to the statement that db_send will send, for those with a list
  * in them. db_run does both. Those two return whether the status is DB_OK. */
