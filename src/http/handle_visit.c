@@ -133,7 +133,8 @@ static void show_preview(struct exchange *ex)
 
 static bool is_person(const struct exchange *ex)
 {
-    return ex->request.method != METHOD_HEAD;
+    return ex->request.method != METHOD_HEAD &&
+           !agent_classify(ex->service->commons->agents, ex->request.user_agent).bot;
 }
 
 static void answer(struct exchange *ex)

@@ -12,8 +12,11 @@ struct generation *generation_load(struct settings *settings, struct node *node)
     struct generation *generation = memory_new(1, sizeof *generation);
     generation->commons = commons_new(settings, node);
     generation->pages = pages_load(settings->site.pages);
-    if (generation->pages && commons_load_blocklist(generation->commons))
+    if (generation->pages && commons_load_click_rules(generation->commons) &&
+        commons_load_blocklist(generation->commons)) {
+        blocklist_warn(generation->commons->blocklist);
         return generation;
+    }
     generation_free(generation);
     return NULL;
 }

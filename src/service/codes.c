@@ -157,6 +157,8 @@ const char *codes_next(struct service *service, uint64_t avoided_shards, struct 
                                                                   : settings->codes.length;
     uint64_t number;
     for (int try = 0; try < TRIES && next_number(service, &number); try++) {
+        if (settings->cleanup.recycle_after != NEVER)
+            number %= permutation_capacity(length); /* round again, to the codes that were freed */
         if (number >= permutation_capacity(length)) {
             log_error("all codes of %d characters are used: raise codes.length", length);
             return NULL;

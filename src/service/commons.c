@@ -14,6 +14,7 @@ struct node *node_new(void)
     node->token_buckets = token_bucket_table_new();
     node->code_supply = code_supply_new();
     node->metrics = memory_new_shared(sizeof *node->metrics);
+    node->spool = spool_gauge_new();
     return node;
 }
 
@@ -23,6 +24,7 @@ void node_free(struct node *node)
     shared_table_free(node->token_buckets);
     code_supply_free(node->code_supply);
     memory_free_shared(node->metrics, sizeof *node->metrics);
+    spool_gauge_free(node->spool);
     free(node);
 }
 
@@ -38,8 +40,9 @@ struct commons *commons_new(struct settings *settings, struct node *node)
 
 void commons_free(struct commons *commons)
 {
-    if (commons->blocklist)
-        blocklist_free(commons->blocklist);
+    blocklist_free(commons->blocklist);
+    agent_rules_free(commons->agents);
+    countries_close(commons->countries);
     store_commons_free(commons->store);
     redis_commons_free(commons->redis);
     settings_free(commons->settings);
@@ -50,4 +53,11 @@ bool commons_load_blocklist(struct commons *commons)
 {
     commons->blocklist = blocklist_load(commons->settings->safety.blocklist);
     return commons->blocklist;
+}
+
+bool commons_load_click_rules(struct commons *commons)
+{
+    commons->agents = agent_rules_load(commons->settings->clicks.agent_rules);
+    commons->countries = countries_open(commons->settings->clicks.geoip_database);
+    return commons->agents && commons->countries;
 }

@@ -3,6 +3,9 @@
 #define SERVICE_COMMONS_H
 
 #include "cache/redis.h"
+#include "clicks/agent.h"
+#include "clicks/country.h"
+#include "clicks/spool.h"
 #include "safety/blocklist.h"
 #include "service/metrics.h"
 #include "store/store.h"
@@ -14,6 +17,7 @@ struct node {
     struct shared_table *token_buckets;
     struct code_supply *code_supply;
     struct metrics *metrics;
+    struct spool_gauge *spool;
 };
 
 /* The part that belongs to one reading of the settings. */
@@ -22,7 +26,11 @@ struct commons {
     struct node *node;
     struct store_commons *store;
     struct redis_commons *redis;
-    struct blocklist *blocklist; /* NULL until commons_load_blocklist */
+
+    /* From the files that the settings name; NULL until they are loaded. */
+    struct blocklist *blocklist;
+    struct agent_rules *agents;
+    struct countries *countries;
 };
 
 struct node *node_new(void);
@@ -32,7 +40,8 @@ void node_free(struct node *node);
 struct commons *commons_new(struct settings *settings, struct node *node);
 void commons_free(struct commons *commons);
 
-/* Apart from the rest, since it may take seconds and few tools need it. Logs a failure. */
+/* Few tools need these, and a blocklist may take seconds. They log a failure. */
 MUST_CHECK bool commons_load_blocklist(struct commons *commons);
+MUST_CHECK bool commons_load_click_rules(struct commons *commons);
 
 #endif
