@@ -26,9 +26,6 @@ local function is_visit()
         or path == "/yourls-api.php")
 end
 
--- The access log should show what was asked for, not the error handler's own path.
-request.req_attr["uri.path"] = path
-
 if status == 413 then
     return problem(413, "Content Too Large", "too_large",
         "The body is too large: the limit is 64 KiB, or 16 MiB for POST /api/links.")

@@ -37,7 +37,8 @@ def test_no_log_holds_an_address_or_a_query_string(web_breakable):
     make_noise()
     web_breakable.kill("brevisd")
     make_noise()
-    api.visit(last)
+    web_breakable.start("brevisd")
+    wait_until(lambda: api.visit(last).status == 404, "the web server to reach brevisd")
     wait_until(lambda: last in web_breakable.log("access"), "the access log to be written")
 
     assert f"GET /{code} 302" in web_breakable.log("access")
