@@ -80,7 +80,6 @@ static int read_options(const struct program *program, int argc, char **argv,
             *next++ = (struct option){option->name, option->value != NULL, NULL, i};
     }
 
-    opterr = invocation->command != NULL;
     for (int index; (index = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (index == OPTION_HELP || index == 'h') {
             print_help(program, invocation->command, stdout);
@@ -122,6 +121,7 @@ int arguments_read(const struct program *program, int argc, char **argv,
     struct buffer words = {0};
     argv[0] = (char *)program->name; /* for getopt's messages */
     invocation->command = find_command(program, argc, argv, &words);
+    opterr = invocation->command || !words.length; /* a wrong command's options are not the fault */
     int status = read_options(program, argc, argv, invocation, settings_path);
     if (status == ARGUMENTS_GO_ON &&
         (!invocation->command || !read_operands(argc, argv, invocation))) {
