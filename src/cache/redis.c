@@ -193,12 +193,14 @@ bool redis_probe(struct redis *redis)
         return false;
     }
 
+    bool was_down = redis_is_down(redis);
     redis_add_text(redis, "EVAL");
     redis_add_text(redis, PROBE_SCRIPT);
     redis_add_number(redis, 1);
     redis_add_text(redis, PROBE_KEY);
     if (!redis_send(redis))
         return false;
-    breaker_close(&redis->commons->breaker, "Redis", name_of(redis));
+    if (was_down) /* a failure that came later than our start is the newer news */
+        breaker_close(&redis->commons->breaker, "Redis", name_of(redis));
     return true;
 }

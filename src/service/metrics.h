@@ -23,7 +23,6 @@ struct metrics {
     _Atomic uint64_t cache_hits, cache_misses;
     _Atomic uint64_t requests_shed; /* for want of room in a queue */
     _Atomic uint64_t respawns;
-    _Atomic uint64_t clicks_spooled, clicks_dropped;
 };
 
 void metrics_add(_Atomic uint64_t *counter, uint64_t amount);

@@ -82,6 +82,7 @@ static bool try_host(struct db *db, int host, usec patience)
 {
     struct shard_health *health = db->options.health;
     int previous = atomic_load(&health->host);
+    bool was_down = breaker_is_open(&health->breaker);
     MYSQL *mysql = connection_open(&db->options, host, patience, &db->failure);
     if (!mysql)
         return false;
@@ -94,7 +95,8 @@ static bool try_host(struct db *db, int host, usec patience)
     if (previous != host && atomic_compare_exchange_strong(&health->host, &previous, host) &&
         db->options.role <= DB_WATCHER)
         log_info("shard %s now uses %s", db_shard_name(db), db->options.shard->hosts.items[host]);
-    breaker_close(&health->breaker, "shard", db_shard_name(db));
+    if (was_down) /* a failure that came later than our start is the newer news */
+        breaker_close(&health->breaker, "shard", db_shard_name(db));
     return true;
 }
 
