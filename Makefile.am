@@ -120,6 +120,8 @@ embedded = \
 	sql/001_shard.sql \
 	sql/002_home.sql \
 	sql/003_links.sql \
+	src/http/pages/blocked-safe-browsing.html \
+	src/http/pages/blocked-web-risk.html \
 	src/http/pages/blocked.html \
 	src/http/pages/confirm.html \
 	src/http/pages/gone.html \

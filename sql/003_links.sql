@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS links (
     dead_at       BIGINT NOT NULL,            -- the earlier of expires_at and ended_at
     check_at      BIGINT NULL DEFAULT 0,      -- when brevis-scan should look next; NULL for never
     checks_done   TINYINT NOT NULL DEFAULT 0, -- a bit for each check that it has been through
+    hops          BLOB NULL,                  -- where the target redirected to, a URL to a line
     PRIMARY KEY (bucket, domain, code),
     KEY by_age (state, created_at, id),
     KEY by_owner (owner, state, created_at, id),

@@ -74,7 +74,7 @@ bool entry_decode(const char *bytes, size_t length, struct arena *arena, struct 
     memcpy(&head, bytes, sizeof head);
     const char *url = bytes + sizeof head;
     size_t url_length = be16toh(head.url_length), rest = length - sizeof head;
-    if (head.format != FORMAT || head.state > LINK_PURGED || head.block > BLOCK_REDIRECTS ||
+    if (head.format != FORMAT || head.state > LINK_PURGED || head.block >= BLOCK_KINDS ||
         url_length > LESSER(rest, LONG_URL_MAX) || !is_header_safe(url, url_length))
         return false;
 

@@ -24,6 +24,16 @@ static void show_not_found(struct exchange *ex)
         show(ex, 404, PAGE_NOT_FOUND);
 }
 
+static void show_blocked(struct exchange *ex, const struct link *link)
+{
+    enum page page = PAGE_BLOCKED;
+    if (link->block == BLOCK_SAFE_BROWSING)
+        page = PAGE_BLOCKED_SAFE_BROWSING;
+    else if (link->block == BLOCK_WEB_RISK)
+        page = PAGE_BLOCKED_WEB_RISK;
+    respond_page(ex, 403, page, (struct page_values){.reason = link->block_reason});
+}
+
 /* Each step below returns whether the visit goes on, and has answered it if not. */
 
 static bool read_key(struct exchange *ex)
@@ -71,8 +81,7 @@ static bool is_live(struct exchange *ex)
         show_not_found(ex);
         break;
     case STATUS_BLOCKED:
-        respond_page(ex, 403, PAGE_BLOCKED,
-                     (struct page_values){.reason = lookup->link.block_reason});
+        show_blocked(ex, &lookup->link);
         break;
     case STATUS_EXPIRED:
     case STATUS_USED_UP:
@@ -215,9 +224,15 @@ static bool knows_password(struct exchange *ex)
 
 void handle_unlock(struct exchange *ex)
 {
-    if (!read_key(ex) || !may_ask_mysql(ex))
+    struct resolution *visit = &ex->visit;
+    if (!read_key(ex))
         return;
-    resolve_stored(ex->service, &(struct resolution *){&ex->visit}, 1);
+    resolve_cached(ex->service, &visit, 1);
+    if (!may_ask_mysql(ex))
+        return;
+    visit->cached = visit->aging =
+        false; /* the entry will not do instead: it has no password hash */
+    resolve_stored(ex->service, &visit, 1);
     if (!is_live(ex))
         return;
 

@@ -32,6 +32,11 @@ enum link_block {
     BLOCK_SAFE_BROWSING = 4,
     BLOCK_WEB_RISK = 5,
     BLOCK_REDIRECTS = 6, /* for where its target leads */
+    /* Its owner was disabled. Enabling them brings back what was there before. */
+    BLOCK_OWNER = 7,
+    BLOCK_OWNER_CLEARED = 8, /* over BLOCK_CLEARED */
+    BLOCK_OWNER_SUSPECT = 9, /* over a scan's block */
+    BLOCK_KINDS,
 };
 
 /* Text is never NULL; "" means none. */

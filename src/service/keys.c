@@ -3,7 +3,6 @@
 #include <sodium.h>
 
 #define PREFIX "brv_"
-#define TRUST (3 * SECOND)
 #define TRUST_WHILE_DOWN HOUR
 
 /* 238 random bits, so that a fast hash is enough to store. */
@@ -39,7 +38,7 @@ static enum lookup look_up(struct service *service, const unsigned char *hash,
     usec now = clock_steady();
     bool seen =
         shared_table_get(service->commons->node->known_keys, hash, &known) && known.checked_at;
-    if (!seen || now - known.checked_at > TRUST) {
+    if (!seen || now - known.checked_at > KEYS_TRUST) {
         enum lookup result =
             key_store_find(service->store->home, hash, &caller->key, &caller->user);
         if (result == LOOKUP_FOUND)

@@ -6,6 +6,9 @@
 #include "service/service.h"
 #include "store/keys.h"
 
+/* How long a node goes by what home said of a key and its user. */
+#define KEYS_TRUST (3 * SECOND)
+
 struct caller {
     struct user user;
     struct api_key key;
@@ -14,8 +17,8 @@ struct caller {
 /* For a node's memory of the keys that it has seen. */
 struct shared_table *keys_table_new(void);
 
-/* LOOKUP_ABSENT for a key that is wrong, revoked or expired, or whose user is disabled. What home
- * said is trusted for three seconds or, while it is down, for an hour. */
+/* LOOKUP_ABSENT for a key that is wrong, revoked or expired, or whose user is disabled. While
+ * home is down, a key that was seen in the last hour is trusted. */
 MUST_CHECK enum lookup keys_authenticate(struct service *service, const char *secret,
                                          struct caller *caller);
 

@@ -100,8 +100,12 @@ void link_rows_update(struct db *db, const struct link *old, const struct link *
 {
     bool recreated = link->id != old->id;
     db_add(db, "UPDATE links SET " WRITTEN_COLUMNS(" = ?"), WRITTEN_VALUES(link));
+    if (recreated || link->block != old->block)
+        db_add(db, ", check_at = 0");
     if (recreated)
-        db_add(db, ", check_at = 0, checks_done = 0");
+        db_add(db, ", checks_done = 0");
+    if (recreated || link->state != LINK_KEPT)
+        db_add(db, ", hops = NULL");
     db_run(db, " WHERE bucket = ? AND domain = ? AND code = ?", DB_LINK_KEY(link->key));
 
     if (recreated || strcmp(indexed_tags(old), indexed_tags(link)) != 0) {

@@ -70,7 +70,7 @@ struct settings {
         usec grace, click_log, changes, hourly, recycle_after;
     } cleanup;
     struct {
-        struct text_list blocklist;
+        struct text_list blocklist, fetch_networks;
         const char *safe_browsing_key, *safe_browsing_url, *web_risk_key, *web_risk_url;
         bool follow_redirects;
         usec timeout;

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "util/address.h"
+#include "util/network.h"
 #include "util/timestamp.h"
 
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -151,6 +152,7 @@ const struct setting settings_table[] = {
     {AT(safety, web_risk_key),      ANY_TEXT},
     {AT(safety, web_risk_url),      TEXT("https://webrisk.googleapis.com", is_web_url, "a URL")},
     {AT(safety, follow_redirects),  FLAG("off")},
+    {AT(safety, fetch_networks),    LIST("", network_is_valid, "a list of networks such as 10.1.0.0/16")},
     {AT(safety, timeout),           DURATION("10s", 100 * MILLISECOND, 5 * MINUTE, "from 100ms to 5m")},
     {0},
 };
