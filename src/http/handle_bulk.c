@@ -1,0 +1,105 @@
+#include "http/handle_bulk.h"
+
+#include "http/access.h"
+#include "http/api_json.h"
+#include "http/inputs.h"
+#include "http/link_members.h"
+#include "http/respond.h"
+#include "service/bulk.h"
+
+/* Each password takes tens of milliseconds to hash. */
+enum { LINKS_MAX = 1000, PASSWORDS_MAX = 50 };
+
+static size_t count_passwords(json_object *items)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_object_array_length(items); i++) {
+        json_object *item = json_object_array_get_idx(items, i);
+        count +=
+            !member_is_absent((struct member){.value = json_object_object_get(item, "password")});
+    }
+    return count;
+}
+
+static bool check_items(struct body body, struct arena *arena, struct refusal *refusal)
+{
+    json_object *items = json_object_object_get(body.members, "links");
+    if (body.is_form || !json_object_is_type(items, json_type_array))
+        return refuse_member(refusal, "links", "must be a JSON array of new links");
+    struct json_object_iter entry;
+    json_object_object_foreachC(body.members, entry)
+    {
+        if (entry.val != items)
+            return input_refuse_unknown(entry.key, arena, refusal);
+    }
+    if (json_object_array_length(items) > LINKS_MAX)
+        return refuse_member(refusal, "links", "has more than 1000 items");
+    return count_passwords(items) <= PASSWORDS_MAX ||
+           refuse_member(refusal, "links", "has more than 50 items with a password");
+}
+
+/* Returns the item as text, if there is an Idempotency-Key to need it. */
+static const char *read_item(struct exchange *ex, json_object *item, struct shortening *shortening)
+{
+    struct body body = {item};
+    if (!json_object_is_type(item, json_type_object)) {
+        refuse(&shortening->refusal, PROBLEM_BAD_BODY, "each item of links must be an object");
+        return "";
+    }
+    if (link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
+                              &shortening->insert.link, &shortening->refusal))
+        shortening->insert.arena = &ex->arena;
+    return *ex->request.idempotency_key ? body_canonical(body, &ex->arena) : "";
+}
+
+static json_object *shorten_valid(struct exchange *ex, struct shortening *all, size_t count)
+{
+    struct shortening **valid = arena_new(&ex->arena, count, sizeof(struct shortening *));
+    size_t valid_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!all[i].refusal.problem)
+            valid[valid_count++] = &all[i];
+    shorten_many(ex->service, valid, valid_count);
+
+    json_object *results = json_object_new_array();
+    for (size_t i = 0; i < count; i++)
+        json_object_array_add(results,
+                              all[i].refusal.problem
+                                  ? refusal_json(&all[i].refusal)
+                                  : link_json(ex->service, &all[i].insert.link, &ex->arena));
+    return results;
+}
+
+/* Returns the results, or NULL if the call is refused as a whole. */
+static json_object *shorten_items(struct exchange *ex, json_object *items, struct refusal *refusal)
+{
+    size_t count = json_object_array_length(items);
+    if (!access_take_changes(ex, (int64_t)count, refusal))
+        return NULL;
+    struct shortening *all = arena_new(&ex->arena, count, sizeof *all);
+    struct text_list requests = {arena_new(&ex->arena, count, sizeof(char *)), count};
+    for (size_t i = 0; i < count; i++)
+        requests.items[i] = read_item(ex, json_object_array_get_idx(items, i), &all[i]);
+
+    const char *key = ex->request.idempotency_key;
+    if (*key && !bulk_once(ex->service, ex->caller->user.id, key, all, requests, refusal))
+        return NULL;
+    return shorten_valid(ex, all, count);
+}
+
+void handle_bulk(struct exchange *ex)
+{
+    struct body body;
+    struct refusal refusal;
+    json_object *results = NULL;
+    if (exchange_check_idempotency_key(ex, &refusal) &&
+        body_read(&ex->request, &ex->arena, &body, &refusal)) {
+        if (check_items(body, &ex->arena, &refusal))
+            results = shorten_items(ex, json_object_object_get(body.members, "links"), &refusal);
+        json_object_put(body.members);
+    }
+    if (results)
+        respond_json(ex, 200, json_object_of("results", results));
+    else
+        respond_refusal(ex, &refusal);
+}

@@ -1,0 +1,14 @@
+/* /api/links/{code} and what is below it. */
+#ifndef HTTP_HANDLE_MANAGE_H
+#define HTTP_HANDLE_MANAGE_H
+
+#include "http/exchange.h"
+
+void handle_get_link(struct exchange *ex);
+void handle_patch_link(struct exchange *ex);
+void handle_qr(struct exchange *ex);
+
+/* PUT blocks, and DELETE unblocks. */
+void handle_block(struct exchange *ex);
+
+#endif

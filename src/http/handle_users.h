@@ -1,0 +1,11 @@
+/* /api/users, for admins. */
+#ifndef HTTP_HANDLE_USERS_H
+#define HTTP_HANDLE_USERS_H
+
+#include "http/exchange.h"
+
+void handle_list_users(struct exchange *ex);
+void handle_add_user(struct exchange *ex);
+void handle_patch_user(struct exchange *ex);
+
+#endif

@@ -1,0 +1,10 @@
+/* /yourls-api.php: the API of YOURLS, over Brevis's own use cases. */
+#ifndef HTTP_HANDLE_YOURLS_H
+#define HTTP_HANDLE_YOURLS_H
+
+#include "http/exchange.h"
+
+/* Starts in LANE_API, and goes on to LANE_SLOW for the actions that read every shard. */
+void handle_yourls(struct exchange *ex);
+
+#endif
