@@ -8,4 +8,7 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
+/* -1, 0 or 1, for qsort. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
 #endif
