@@ -1,0 +1,115 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/brevisctl.h"
+#include "service/users.h"
+#include "transfer/export.h"
+#include "transfer/import.h"
+#include "util/log.h"
+
+/* Sets *choice to 1 or 2 for the option's two values, and to 0 if it is absent. */
+static bool choose(const struct invocation *invocation, const char *option, const char *first,
+                   const char *second, int *choice)
+{
+    const char *value = invocation_option(invocation, option);
+    *choice = value ? (strcasecmp(value, first) == 0) + 2 * (strcasecmp(value, second) == 0) : 0;
+    if (value && !*choice)
+        log_error("--%s must be %s or %s", option, first, second);
+    return !value || *choice;
+}
+
+/* The id is 0 if no user is named. */
+static bool find_user(const struct invocation *invocation, struct user *user)
+{
+    const char *name = invocation_option(invocation, "user");
+    struct refusal refusal;
+    user->id = 0;
+    return !name || users_find(invocation->service, name, user, &refusal) ||
+           command_refused(&refusal);
+}
+
+static bool run_import(struct invocation *invocation)
+{
+    static const enum date_order orders[] = {DATES_UNSETTLED, DATES_DAY_FIRST, DATES_MONTH_FIRST};
+    struct user user;
+    int order;
+    if (!choose(invocation, "dates", "day-first", "month-first", &order) ||
+        !find_user(invocation, &user))
+        return false;
+    if (!user.id) {
+        log_error("--user NAME must say whose links these become");
+        return false;
+    }
+    struct import_options options = {
+        .path = invocation->operands.items[0],
+        .encoding = invocation_option(invocation, "encoding"),
+        .dates = orders[order],
+        .user = &user,
+        .dry_run = invocation_option(invocation, "dry-run") != NULL,
+    };
+    return import_links(invocation->service, &options);
+}
+
+static bool cannot_write(const char *path)
+{
+    log_error("%s: %s", path, strerror(errno));
+    return false;
+}
+
+/* The file gets its name only when it is whole. */
+static bool export_to_file(struct invocation *invocation, enum export_format format, int64_t owner,
+                           const char *path)
+{
+    struct stat old;
+    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
+        log_error("%s is not a regular file, so --output will not replace it", path);
+        return false;
+    }
+    char *draft = arena_format(&invocation->arena, "%s.partial-XXXXXX", path);
+    int fd = mkstemp(draft);
+    FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!out)
+        return cannot_write(path);
+    bool done = export_links(invocation->service, format, owner, out) &&
+                ((fsync(fd) == 0 && rename(draft, path) == 0) || cannot_write(path));
+    fclose(out);
+    if (!done)
+        unlink(draft);
+    return done;
+}
+
+static bool run_export(struct invocation *invocation)
+{
+    static const enum export_format formats[] = {EXPORT_JSON_LINES, EXPORT_JSON_LINES, EXPORT_CSV};
+    struct user user;
+    int format;
+    if (!choose(invocation, "format", "jsonl", "csv", &format) || !find_user(invocation, &user))
+        return false;
+    const char *path = invocation_option(invocation, "output");
+    if (path && strcmp(path, "-") != 0)
+        return export_to_file(invocation, formats[format], user.id, path);
+    return export_links(invocation->service, formats[format], user.id, stdout);
+}
+
+const struct command transfer_commands[] = {
+    {"import",
+     "FILE",
+     "Import links from another shortener, a spreadsheet or an export",
+     NEEDS_BLOCKLIST,
+     run_import,
+     {{"user", "NAME", "whose links they become (required)"},
+      {"dry-run", NULL, "report what would happen, and store nothing"},
+      {"dates", "ORDER", "how to read 3/4/2025: day-first or month-first"},
+      {"encoding", "NAME", "the file's encoding, if it is not UTF-8"}}},
+    {"export",
+     "",
+     "Write out every link, with its options and click totals",
+     NEEDS_DIRECTORY,
+     run_export,
+     {{"format", "FORMAT", "jsonl (the default), which loses nothing, or csv"},
+      {"user", "NAME", "only this user's links"},
+      {"output", "FILE", "write to a file, which appears only if it is complete"}}},
+    {0},
+};

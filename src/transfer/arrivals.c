@@ -1,0 +1,186 @@
+#include "transfer/arrivals.h"
+
+#include <endian.h>
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "link/code.h"
+#include "link/snowflake.h"
+#include "util/memory.h"
+
+enum { BATCH_LINKS = 2000, BATCH_BYTES = 2 * 1024 * 1024, CODE_TRIES = 32 };
+
+/* Generated codes are made from these hashes, so they can never change. */
+enum hash_use { HASH_TARGET = 1, HASH_OCCURRENCE = 2, HASH_TRY = 3, HASH_KEY = 4 };
+
+static uint64_t hash(const struct arrivals *arrivals, enum hash_use use, uint64_t first,
+                     uint64_t second, const char *text)
+{
+    uint64_t numbers[] = {htole64(use), htole64(first), htole64(second)}, digest[2];
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, service_directory(arrivals->service)->code_key,
+                            PERMUTATION_KEY_SIZE, sizeof digest);
+    crypto_generichash_update(&state, (const unsigned char *)numbers, sizeof numbers);
+    crypto_generichash_update(&state, (const unsigned char *)text, strlen(text));
+    crypto_generichash_final(&state, (unsigned char *)digest, sizeof digest);
+    return le64toh(digest[0]);
+}
+
+static uint64_t hash_target(const struct arrivals *arrivals, const struct link *link)
+{
+    return hash(arrivals, HASH_TARGET, (uint64_t)link->owner, link->key.domain, link->url);
+}
+
+/* The owner's nth row with a URL always gets the same code, so a later run finds its link. Without
+ * the installation's key it is as hard to guess as any other. */
+static uint64_t seed_code(struct arrivals *arrivals, const struct link *link)
+{
+    uint64_t target = hash_target(arrivals, link);
+    uint64_t occurrence = ledger_get(&arrivals->ledger, target) + 1;
+    ledger_put(&arrivals->ledger, target, occurrence);
+    return hash(arrivals, HASH_OCCURRENCE, target, occurrence, "");
+}
+
+static void take_next_code(struct arrivals *arrivals, struct arrival *arrival)
+{
+    const struct settings *settings = arrivals->service->settings;
+    int length = settings->codes.generator == GENERATOR_SNOWFLAKE ? SNOWFLAKE_CODE_LENGTH
+                                                                  : settings->codes.length;
+    char *code = arena_new(&arrivals->arena, GENERATED_CODE_MAX + 1, 1);
+    do {
+        arrival->seed = hash(arrivals, HASH_TRY, arrival->seed, 0, "");
+        permutation_code(service_directory(arrivals->service)->code_key,
+                         arrival->seed % permutation_capacity(length), length, code);
+    } while (code_is_reserved(code, settings));
+    arrival->link.key = link_key_of(arrival->link.key.domain, code);
+}
+
+bool arrivals_add(struct arrivals *arrivals, long line, const struct link *link,
+                  struct imported_total total)
+{
+    if (!arrivals->items)
+        arrivals->items = memory_new(BATCH_LINKS, sizeof *arrivals->items);
+    struct arrival *arrival = &arrivals->items[arrivals->count++];
+    *arrival = (struct arrival){line, link_copy(link, &arrivals->arena), total, !*link->key.code};
+    if (arrival->wants_code) {
+        arrival->link.generated = true;
+        arrival->seed = seed_code(arrivals, link);
+    }
+    arrivals->bytes += strlen(link->url) + strlen(link->title) + strlen(link->tags);
+    return arrivals->count == BATCH_LINKS || arrivals->bytes >= BATCH_BYTES;
+}
+
+static void meet_holder(struct arrival *arrival, const struct link *holder)
+{
+    const struct link *link = &arrival->link;
+    bool same_target = strcmp(holder->url, link->url) == 0 || holder->state == LINK_PURGED ||
+                       link->state == LINK_PURGED;
+    arrival->outcome =
+        holder->owner == link->owner && same_target ? ARRIVAL_PRESENT : ARRIVAL_TAKEN;
+    arrival->holder = holder;
+}
+
+static void insert(struct arrivals *arrivals, struct arrival *const *waiting, size_t count)
+{
+    struct shortening **shortenings =
+        arena_new(&arrivals->arena, count, sizeof(struct shortening *));
+    for (size_t i = 0; i < count; i++) {
+        shortenings[i] = &waiting[i]->shortening;
+        *shortenings[i] = (struct shortening){
+            .insert = {.link = waiting[i]->link, .arena = &arrivals->arena},
+            .imported = true,
+        };
+    }
+    shorten_many(arrivals->service, shortenings, count);
+    for (size_t i = 0; i < count; i++) {
+        enum problem problem = shortenings[i]->refusal.problem;
+        waiting[i]->outcome = problem ? ARRIVAL_LATER : ARRIVAL_NEW;
+        waiting[i]->link.id = shortenings[i]->insert.link.id;
+        if (problem == PROBLEM_ALIAS_TAKEN)
+            meet_holder(waiting[i], &shortenings[i]->insert.holder);
+    }
+}
+
+/* In a dry run, the ledger stands in for the links that earlier rows would have made. */
+static enum arrival_outcome pretend_to_insert(struct arrivals *arrivals, const struct link *link)
+{
+    uint64_t key = hash(arrivals, HASH_KEY, link->key.domain, 0, link->key.code),
+             target = hash_target(arrivals, link) | 1, held = ledger_get(&arrivals->ledger, key);
+    if (held)
+        return held == target ? ARRIVAL_PRESENT : ARRIVAL_TAKEN;
+    ledger_put(&arrivals->ledger, key, target);
+    return ARRIVAL_NEW;
+}
+
+static void look_up(struct arrivals *arrivals, struct arrival *const *waiting, size_t count)
+{
+    struct link_lookup *lookups = arena_new(&arrivals->arena, count, sizeof *lookups),
+                       **list = arena_new(&arrivals->arena, count, sizeof(struct link_lookup *));
+    for (size_t i = 0; i < count; i++) {
+        lookups[i] = (struct link_lookup){.key = waiting[i]->link.key, .arena = &arrivals->arena};
+        list[i] = &lookups[i];
+    }
+    link_store_find_many(arrivals->service->store, list, count);
+    for (size_t i = 0; i < count; i++) {
+        if (lookups[i].result == LOOKUP_FOUND)
+            meet_holder(waiting[i], &lookups[i].link);
+        else if (lookups[i].result == LOOKUP_ABSENT)
+            waiting[i]->outcome = pretend_to_insert(arrivals, &waiting[i]->link);
+        else
+            waiting[i]->outcome = ARRIVAL_LATER;
+    }
+}
+
+/* Also for links that were present: the run that made them may have ended before this step. */
+static void store_totals(struct arrivals *arrivals)
+{
+    struct imported_total **totals =
+        arena_new(&arrivals->arena, arrivals->count, sizeof(struct imported_total *));
+    size_t count = 0;
+    for (struct arrival *at = arrivals->items; at < arrivals->items + arrivals->count; at++) {
+        at->total.link = at->outcome == ARRIVAL_PRESENT ? at->holder : &at->link;
+        if ((at->outcome == ARRIVAL_NEW || at->outcome == ARRIVAL_PRESENT) &&
+            at->total.link->state != LINK_PURGED && (at->total.clicks || at->total.bot_clicks))
+            totals[count++] = &at->total;
+    }
+    if (count && !imported_totals_store(arrivals->service->store, totals, count))
+        for (size_t i = 0; i < arrivals->count; i++)
+            if (arrivals->items[i].total.failed)
+                arrivals->items[i].outcome = ARRIVAL_LATER;
+}
+
+void arrivals_store(struct arrivals *arrivals)
+{
+    struct arrival **waiting =
+        arena_new(&arrivals->arena, arrivals->count, sizeof(struct arrival *));
+    for (int try = 0; try < CODE_TRIES; try++) {
+        size_t count = 0;
+        for (size_t i = 0; i < arrivals->count; i++) {
+            struct arrival *arrival = &arrivals->items[i];
+            if (try && (!arrival->wants_code || arrival->outcome != ARRIVAL_TAKEN))
+                continue;
+            if (arrival->wants_code)
+                take_next_code(arrivals, arrival);
+            arrival->holder = NULL;
+            waiting[count++] = arrival;
+        }
+        if (!count)
+            break;
+        (arrivals->dry_run ? look_up : insert)(arrivals, waiting, count);
+    }
+    if (!arrivals->dry_run)
+        store_totals(arrivals);
+}
+
+void arrivals_clear(struct arrivals *arrivals)
+{
+    arrivals->count = arrivals->bytes = 0;
+    arena_reset(&arrivals->arena);
+}
+
+void arrivals_free(struct arrivals *arrivals)
+{
+    free(arrivals->items);
+    arena_free(&arrivals->arena);
+    ledger_free(&arrivals->ledger);
+}

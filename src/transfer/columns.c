@@ -1,0 +1,114 @@
+#include "transfer/columns.h"
+
+#include <string.h>
+
+#include "link/link.h"
+#include "transfer/cells.h"
+
+/* Synonyms are written as cell_word gives them, the surest first. A final * matches any ending.
+ * A+B is A in a file that also has B: alone, "source" or "address" could be anything. */
+static const struct {
+    const char *name, *synonyms;
+} columns[COLUMN_COUNT] = {
+    [COLUMN_SHORT_URL] = {"shortUrl", "shorturl shortlink bitlink shortenedurl shortenedlink "
+                                      "shorturls shortlinks short link"},
+    [COLUMN_CODE] = {"code", "shortcode customalias alias keyword slug backhalf slashtag "
+                             "address+target code source+target source+destination from+to"},
+    [COLUMN_DOMAIN] = {"domain", "domain shortdomain"},
+    [COLUMN_URL] = {"longUrl",
+                    "longurl destinationurl targeturl originalurl longlink destinationlink "
+                    "targetlink originallink fullurl redirecturl longurls url destination target "
+                    "urls to+from link links website webaddress landingpage"},
+    [COLUMN_TITLE] = {"title", "title linktitle pagetitle description name"},
+    [COLUMN_TAGS] = {"tags", "tags tag labels"},
+    [COLUMN_OWNER] = {"owner", "owner+botclicks"},
+    [COLUMN_STATUS] = {"status", "status"},
+    [COLUMN_CLICKS] = {"clicks", "clicksforalltime clicks totalclicks engagements* "
+                                 "totalengagements* visits visitcount visitscount hits clickcount "
+                                 "clicks*"},
+    [COLUMN_BOT_CLICKS] = {"botClicks", "botclicks"},
+    [COLUMN_CREATED_AT] = {"createdAt", "createdat datecreated created createdon createddate "
+                                        "creationdate timestamp dateadded date"},
+    [COLUMN_STARTS_AT] = {"startsAt", "startsat validsince validfrom"},
+    [COLUMN_EXPIRES_AT] = {"expiresAt", "expiresat expirein expires expireson expiry expirydate "
+                                        "expiration expirationdate validuntil"},
+    [COLUMN_ENDED_AT] = {"endedAt", "endedat+botclicks"},
+    [COLUMN_PERMANENT] = {"permanent", "permanent"},
+    [COLUMN_FORWARD_QUERY] = {"forwardQuery", "forwardquery"},
+    [COLUMN_MAX_CLICKS] = {"maxClicks", "maxclicks maxvisits"},
+    [COLUMN_USED_CLICKS] = {"usedClicks", "usedclicks"},
+    [COLUMN_HAS_PASSWORD] = {"hasPassword", "haspassword password passwordprotected"},
+    [COLUMN_GENERATED] = {"generated", "generated+botclicks"},
+    [COLUMN_DOMAIN_REMOVED] = {"domainRemoved", "domainremoved"},
+    [COLUMN_BLOCK] = {"block", "block+botclicks"},
+    [COLUMN_BLOCK_REASON] = {"blockReason", "blockreason"},
+    [COLUMN_BLOCK_UNTIL] = {"blockUntil", "blockuntil"},
+    [COLUMN_PASSWORD_HASH] = {"passwordHash", "passwordhash"},
+    [COLUMN_CUSTOM_URLS] = {"custom link", "customlink custombitlink customlinks custombitlinks"},
+    [COLUMN_BANNED] = {"banned", "banned blocked"},
+};
+
+static const char *block_names[] = {
+    [BLOCK_NONE] = "",
+    [BLOCK_CLEARED] = "cleared",
+    [BLOCK_OPERATOR] = "operator",
+    [BLOCK_BLOCKLIST] = "blocklist",
+    [BLOCK_SAFE_BROWSING] = "safe-browsing",
+    [BLOCK_WEB_RISK] = "web-risk",
+    [BLOCK_REDIRECTS] = "redirects",
+};
+const struct text_list column_block_names = {block_names, COUNT_OF(block_names)};
+
+const char *column_name(enum column column)
+{
+    return columns[column].name;
+}
+
+/* The first word, from index `from` on, that the synonym at the start of the list matches. */
+static int find_word(struct text_list words, int from, const char *synonyms)
+{
+    size_t length = strcspn(synonyms, " +*");
+    for (int i = from; i < (int)words.count; i++)
+        if (strncmp(words.items[i], synonyms, length) == 0 &&
+            (!words.items[i][length] || synonyms[length] == '*'))
+            return i;
+    return NO_COLUMN;
+}
+
+static void match(struct column_map *map, enum column column, struct text_list words)
+{
+    map->index[column] = NO_COLUMN;
+    for (const char *at = columns[column].synonyms; *at; at += strcspn(at, " "), at += *at == ' ') {
+        const char *after = at + strcspn(at, " +");
+        int index = find_word(words, 0, at);
+        if (index == NO_COLUMN || (column != COLUMN_URL && index == map->index[COLUMN_URL]) ||
+            (*after == '+' && find_word(words, 0, after + 1) == NO_COLUMN))
+            continue;
+        map->index[column] = index;
+        map->known++;
+        if (after[-1] != '*' && map->repeated == NO_COLUMN)
+            map->repeated = find_word(words, index + 1, at);
+        return;
+    }
+}
+
+struct column_map columns_match(struct text_list names, struct arena *arena)
+{
+    struct text_list words = {arena_new(arena, names.count, sizeof(char *)), names.count};
+    for (size_t i = 0; i < names.count; i++)
+        words.items[i] = cell_word(names.items[i], arena);
+
+    /* The target comes first, since "Link" is the short one only if the target has another name. */
+    struct column_map map = {.repeated = NO_COLUMN};
+    match(&map, COLUMN_URL, words);
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        if (column != COLUMN_URL)
+            match(&map, column, words);
+
+    if (map.index[COLUMN_OWNER] != NO_COLUMN)
+        map.dialect = DIALECT_BREVIS;
+    else if (text_list_has(words, "bitlink") ||
+             (text_list_has(words, "customlink") && text_list_has(words, "datecreated")))
+        map.dialect = DIALECT_BITLY;
+    return map;
+}

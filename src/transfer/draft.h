@@ -1,0 +1,35 @@
+/* What a row asks for: a link, the codes that it goes by, and its click totals. */
+#ifndef TRANSFER_DRAFT_H
+#define TRANSFER_DRAFT_H
+
+#include "link/link.h"
+#include "service/problem.h"
+#include "transfer/dates.h"
+#include "transfer/reader.h"
+
+enum { DRAFT_NAMES_MAX = 16 };
+
+struct draft_name {
+    const char *host; /* "" if the row gives none */
+    const char *code; /* not checked; "" asks for a generated one */
+};
+
+struct draft {
+    struct link link; /* with no key or owner, and a URL that has not been checked */
+    struct draft_name names[DRAFT_NAMES_MAX];
+    size_t name_count;
+    const char *owner; /* a user's name, or "" */
+    int64_t clicks, bot_clicks;
+
+    bool needs_password; /* it had one that the file does not give */
+    bool domain_removed;
+    bool mended_title, mended_tags;
+};
+
+/* defaults is the link that a row with only a URL would give. Text is put in the row's arena. */
+MUST_CHECK bool draft_read(const struct import_row *row, const struct link *defaults,
+                           enum date_order order, struct draft *draft, struct refusal *refusal);
+
+void draft_survey_dates(const struct import_row *row, struct date_survey *survey);
+
+#endif

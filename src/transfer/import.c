@@ -1,0 +1,360 @@
+#include "transfer/import.h"
+
+#include <sodium.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "link/code.h"
+#include "link/long_url.h"
+#include "service/domains.h"
+#include "service/target.h"
+#include "transfer/arrivals.h"
+#include "transfer/cells.h"
+#include "transfer/draft.h"
+#include "transfer/roster.h"
+#include "util/log.h"
+
+enum { NOTICES_MAX = 100 };
+
+struct importer {
+    struct service *service;
+    const struct import_options *options;
+    struct source source;
+    struct roster roster;
+    struct arrivals arrivals;
+    struct arena arena;
+
+    /* From the first reading. */
+    long rows;
+    struct date_survey dates;
+    enum date_order usual_order, order;
+
+    struct link defaults;
+    const char *lock; /* the hash of a password that nobody knows */
+    const char *notices[NOTICES_MAX];
+    size_t notice_count;
+
+    bool shows_progress, progress_shown;
+    long rows_read, added, present, refused;
+};
+
+/* Telling the operator */
+
+static void hide_progress(struct importer *importer)
+{
+    if (importer->progress_shown)
+        fputs("\r\033[K", stderr);
+    importer->progress_shown = false;
+}
+
+static void show_progress(struct importer *importer)
+{
+    if (importer->shows_progress)
+        fprintf(stderr, "\r%ld of %ld rows (%ld%%)", importer->rows_read, importer->rows,
+                100 * importer->rows_read / GREATER(importer->rows, 1));
+    importer->progress_shown = importer->shows_progress;
+}
+
+enum severity { WARNING, REFUSAL };
+
+PRINTF_LIKE(4, 5)
+static void tell(struct importer *importer, enum severity severity, long line, const char *format,
+                 ...)
+{
+    char message[800];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    hide_progress(importer);
+    (severity == REFUSAL ? log_error : log_warning)("%s:%ld: %s", importer->source.name, line,
+                                                    message);
+    importer->refused += severity == REFUSAL;
+}
+
+/* For what holds for many rows alike. */
+static void tell_once(struct importer *importer, long line, const char *notice)
+{
+    if (importer->notice_count == NOTICES_MAX ||
+        text_list_has((struct text_list){importer->notices, importer->notice_count}, notice))
+        return;
+    importer->notices[importer->notice_count++] = arena_text(&importer->arena, notice);
+    tell(importer, WARNING, line, "%s", notice);
+}
+
+static const char *standing_of(const struct link *link, usec now)
+{
+    if (link_is_dead(link, now))
+        return "dead";
+    if (link_is_blocked(link, now))
+        return "blocked";
+    return *link->password_hash ? "protected" : "open to all";
+}
+
+static void tell_outcome(struct importer *importer, const struct arrival *arrival)
+{
+    const struct link *link = &arrival->link, *holder = arrival->holder;
+    const char *code = link->key.code;
+    if (arrival->outcome == ARRIVAL_TAKEN) {
+        bool same_url = holder && strcmp(holder->url, link->url) == 0;
+        tell(importer, REFUSAL, arrival->line, "code %s is taken by %s", code,
+             same_url ? "another user's link" : "a link to another target");
+        return;
+    }
+    ++*(arrival->outcome == ARRIVAL_NEW ? &importer->added : &importer->present);
+    if (arrival->wants_code) {
+        hide_progress(importer);
+        printf("%s\t%s\n",
+               domains_short_url(importer->service, link->key, &importer->arrivals.arena),
+               link->url);
+    }
+
+    usec now = clock_now();
+    if (holder && strcmp(standing_of(holder, now), standing_of(link, now)) != 0)
+        tell(importer, WARNING, arrival->line, "%s is %s in the file, but stays %s as it is here",
+             code, standing_of(link, now), standing_of(holder, now));
+    else if (!holder && strcmp(link->password_hash, importer->lock) == 0 && *importer->lock)
+        tell(importer, WARNING, arrival->line,
+             "%s had a password, which is not imported: it stays locked until its owner sets a new "
+             "one, in the console or with PATCH /api/links/%s",
+             code, code);
+    else if (!holder && link->block == BLOCK_OPERATOR && link_is_blocked(link, now))
+        tell(importer, WARNING, arrival->line,
+             "%s was blocked, and stays so until brevisctl link unblock", code);
+}
+
+static bool store_batch(struct importer *importer)
+{
+    struct arrivals *arrivals = &importer->arrivals;
+    arrivals_store(arrivals);
+    long stopped_at = 0;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        if (arrivals->items[i].outcome != ARRIVAL_LATER)
+            tell_outcome(importer, &arrivals->items[i]);
+        else if (!stopped_at)
+            stopped_at = arrivals->items[i].line;
+    }
+    arrivals_clear(arrivals);
+    fflush(stdout);
+    if (!stopped_at) {
+        show_progress(importer);
+        return true;
+    }
+    hide_progress(importer);
+    log_error("%s:%ld: stopped, as a shard does not answer: run the same command again when it "
+              "does, which doubles nothing",
+              importer->source.name, stopped_at);
+    return false;
+}
+
+/* Fitting a row to this installation */
+
+static bool accept_target(const struct importer *importer, struct link *link, struct arena *arena,
+                          struct refusal *refusal)
+{
+    const struct service *service = importer->service;
+    const char *input = link->url;
+    if (link->state == LINK_PURGED)
+        return true;
+    if (!link_is_dead(link, clock_now()) && link->block == BLOCK_NONE)
+        return target_accept(service, input, strlen(input), arena, &link->url, refusal);
+
+    /* The blocklist has nothing to add to a link that is dead or has been judged. */
+    const char *cause =
+        long_url_accept(input, strlen(input), service->settings->links.schemes, arena, &link->url);
+    if (cause && link->state == LINK_DELETED) {
+        link->state = LINK_PURGED; /* its code is still worth keeping */
+        link->url = "";
+        return true;
+    }
+    if (cause)
+        return refuse_member(refusal, "longUrl", cause);
+    if (link_is_dead(link, clock_now()) || !target_is_short_link(service, link->url))
+        return true;
+    return refuse_member(refusal, "longUrl", "is one of this service's own short links");
+}
+
+static void choose_owner(struct importer *importer, const struct import_row *row,
+                         struct draft *draft)
+{
+    const struct user *owner =
+        *draft->owner ? roster_find_name(&importer->roster, draft->owner) : NULL;
+    if (owner)
+        draft->link.owner = owner->id;
+    else if (*draft->owner)
+        tell_once(importer, row->line,
+                  arena_format(row->arena, "there is no user %.64s, so their links go to %s",
+                               draft->owner, importer->options->user->name));
+}
+
+static void lock_link(struct importer *importer, struct link *link)
+{
+    if (!*importer->lock) {
+        unsigned char secret[32];
+        char password[2 * sizeof secret + 1];
+        randombytes_buf(secret, sizeof secret);
+        sodium_bin2hex(password, sizeof password, secret, sizeof secret);
+        importer->lock = password_hash(password, &importer->arena);
+    }
+    link->password_hash = importer->lock;
+    link->permanent = false;
+}
+
+/* False if the host is not one of ours, which means the default domain. */
+static bool choose_domain(struct importer *importer, const struct import_row *row, const char *host,
+                          uint16_t *domain)
+{
+    *domain = DEFAULT_DOMAIN;
+    if (!*host)
+        return true;
+    host = arena_copy(row->arena, host, strcspn(host, ":"));
+    if (domains_find(importer->service, host, row->arena, domain))
+        return true;
+    tell_once(importer, row->line,
+              arena_format(row->arena,
+                           "%.253s is not a domain here, so its links go to the default one",
+                           host));
+    return false;
+}
+
+static bool accept_code(struct importer *importer, const struct import_row *row, const char *code)
+{
+    const char *cause = NULL;
+    if (*code && !code_is_valid(code, strlen(code)))
+        cause = "cannot be visited: a code is up to 100 bytes of letters, digits, - and _, with . "
+                "and ~ inside";
+    else if (code_is_reserved(code, importer->service->settings))
+        cause = "is a reserved word";
+    if (cause)
+        tell(importer, REFUSAL, row->line, "code \"%s\" %s",
+             cell_label(code, CODE_MAX, row->arena, &(bool){0}), cause);
+    return !cause;
+}
+
+static bool add_links(struct importer *importer, const struct import_row *row,
+                      const struct draft *draft)
+{
+    /* A row's clicks are counted once, however many codes it has. */
+    struct imported_total total = {
+        .clicks = draft->clicks,
+        .bot_clicks = draft->bot_clicks,
+        .includes_ours = row->dialect == DIALECT_BREVIS,
+    };
+    struct link_key first = {.code = NULL};
+    for (size_t i = 0; i < draft->name_count; i++) {
+        struct link link = draft->link;
+        uint16_t domain;
+        if (!accept_code(importer, row, draft->names[i].code))
+            continue;
+        if (!choose_domain(importer, row, draft->names[i].host, &domain) && draft->domain_removed &&
+            link.state == LINK_KEPT) {
+            link.state = LINK_DELETED;
+            link.ended_at = LESSER(link.ended_at, importer->defaults.created_at);
+        }
+        link.key = link_key_of(domain, draft->names[i].code);
+        if (first.code && link_key_equals(first, link.key))
+            continue;
+        bool full = arrivals_add(&importer->arrivals, row->line, &link,
+                                 first.code ? (struct imported_total){0} : total);
+        first = first.code ? first : link.key;
+        if (full && !store_batch(importer))
+            return false;
+    }
+    return true;
+}
+
+static bool import_row(const struct import_row *row, void *context)
+{
+    struct importer *importer = context;
+    importer->rows_read++;
+    struct draft draft;
+    struct refusal refusal;
+    if (!draft_read(row, &importer->defaults, importer->order, &draft, &refusal) ||
+        !accept_target(importer, &draft.link, row->arena, &refusal)) {
+        tell(importer, REFUSAL, row->line, "%s", refusal.detail);
+        return true;
+    }
+    if (draft.mended_title)
+        tell(importer, WARNING, row->line,
+             "the title was mended to one line of at most 1000 bytes");
+    if (draft.mended_tags)
+        tell(importer, WARNING, row->line,
+             "the tags were mended to at most 20, each one line of at most 64 bytes");
+    if (draft.needs_password)
+        lock_link(importer, &draft.link);
+    choose_owner(importer, row, &draft);
+    return add_links(importer, row, &draft);
+}
+
+/* The two readings */
+
+static bool survey_row(const struct import_row *row, void *context)
+{
+    struct importer *importer = context;
+    importer->rows++;
+    importer->arrivals.ledger.capacity += 2; /* a target and a code, or two codes */
+    if (row->dialect == DIALECT_BITLY)
+        importer->usual_order = DATES_MONTH_FIRST;
+    draft_survey_dates(row, &importer->dates);
+    return true;
+}
+
+static bool read_rows(struct importer *importer, bool (*take)(const struct import_row *, void *))
+{
+    struct reader reader = {&importer->source, take, importer, .remarks = take == survey_row};
+    source_rewind(&importer->source);
+    return reader_sees_json(&importer->source) ? reader_read_json(&reader)
+                                               : reader_read_table(&reader);
+}
+
+static bool settle_dates(struct importer *importer)
+{
+    importer->order = importer->options->dates;
+    if (importer->order != DATES_UNSETTLED ||
+        date_survey_settle(&importer->dates, importer->usual_order, &importer->order))
+        return true;
+    log_error("%s:%ld: the date %s can be read two ways: say which with --dates day-first or "
+              "--dates month-first",
+              importer->source.name, importer->dates.doubt_line, importer->dates.doubt);
+    return false;
+}
+
+static bool run(struct importer *importer)
+{
+    if (!read_rows(importer, survey_row) || !settle_dates(importer)) {
+        log_info("nothing was imported");
+        return false;
+    }
+    if (!roster_read(&importer->roster, importer->service->store->home)) {
+        log_error("cannot read the users from the home shard");
+        return false;
+    }
+    bool finished = read_rows(importer, import_row) && store_batch(importer);
+    hide_progress(importer);
+    log_info("%s%ld %s, %ld already there, %ld refused",
+             importer->options->dry_run ? "dry run: " : "", importer->added,
+             importer->options->dry_run ? "to import" : "imported", importer->present,
+             importer->refused);
+    return finished && !importer->refused;
+}
+
+bool import_links(struct service *service, const struct import_options *options)
+{
+    struct importer importer = {
+        .service = service,
+        .options = options,
+        .arrivals = {service, options->dry_run},
+        .defaults = shorten_defaults(service, options->user->id),
+        .lock = "",
+        .shows_progress = isatty(STDERR_FILENO),
+    };
+    importer.defaults.expires_at = NEVER; /* old links are in print */
+    if (!source_open(&importer.source, options->path, options->encoding))
+        return false;
+    bool done = run(&importer);
+    source_close(&importer.source);
+    roster_free(&importer.roster);
+    arrivals_free(&importer.arrivals);
+    arena_free(&importer.arena);
+    return done;
+}

@@ -1,0 +1,22 @@
+/* Importing a file of links. */
+#ifndef TRANSFER_IMPORT_H
+#define TRANSFER_IMPORT_H
+
+#include "service/service.h"
+#include "store/users.h"
+#include "transfer/dates.h"
+
+struct import_options {
+    const char *path;     /* "-" for standard input */
+    const char *encoding; /* NULL for UTF-8 */
+    enum date_order dates;
+    const struct user *user;
+    bool dry_run;
+};
+
+/* Reads the file once through, so that a fault of the whole file stops it before any link is
+ * stored, and then again to store them. Prints the codes that it generates, logs each row that it
+ * refuses or mends and a summary, and returns whether every row came in. */
+MUST_CHECK bool import_links(struct service *service, const struct import_options *options);
+
+#endif

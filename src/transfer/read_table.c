@@ -1,0 +1,301 @@
+#include <csv.h>
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "transfer/cells.h"
+#include "transfer/reader.h"
+#include "util/buffer.h"
+#include "util/log.h"
+
+enum { CELLS_MAX = 1000, HEADER_ROWS_MAX = 100, NO_SEPARATOR = 0xff /* never in UTF-8 */ };
+
+static const char separators[] = ",;\t|";
+
+struct table {
+    struct source *source;
+    struct csv_parser parser;
+    struct arena arena;
+
+    /* The row that was split last. */
+    const char *cells[CELLS_MAX];
+    size_t count;
+    size_t filled; /* cells up to the last one that is not empty */
+    bool whole;
+    const char *fault;
+};
+
+struct header {
+    struct column_map map;
+    unsigned char separator;
+    const char *start, *end; /* the same, in a list of URLs */
+    size_t width;
+};
+
+/* Splitting rows */
+
+static void add_cell(void *bytes, size_t length, void *context)
+{
+    struct table *table = context;
+    const char *cell = length ? cell_copy(bytes, length, &table->arena) : "";
+    if (*cell_trim(cell, &table->arena))
+        table->filled = table->count + 1;
+    if (table->count < CELLS_MAX)
+        table->cells[table->count++] = cell;
+}
+
+static void end_row(int terminator, void *context)
+{
+    (void)terminator;
+    ((struct table *)context)->whole = true;
+}
+
+static int is_padding(unsigned char c)
+{
+    return c == ' ';
+}
+
+/* Strictly, so that a stray quote cannot join cells or rows; but one inside a cell that is not
+ * quoted, as in 5" disk, is only text. */
+static bool feed(struct table *table, const char *at, const char *end)
+{
+    struct csv_parser *parser = &table->parser;
+    while ((at += csv_parse(parser, at, (size_t)(end - at), add_cell, end_row, table)) < end) {
+        if (parser->quoted || *at != '"')
+            return false;
+        csv_set_opts(parser, CSV_REPALL_NL);
+        at += csv_parse(parser, at, 1, add_cell, end_row, table);
+        csv_set_opts(parser, CSV_REPALL_NL | CSV_STRICT);
+    }
+    return true;
+}
+
+/* Returns where the next row starts. A row with a fault is taken to be one line. */
+static const char *split_row(struct table *table, const char *start, unsigned char separator)
+{
+    static const char newline[] = "\n";
+    const struct source *source = table->source;
+    arena_reset(&table->arena);
+    table->count = table->filled = 0;
+    table->whole = false;
+    table->fault = NULL;
+    csv_set_delim(&table->parser, separator);
+
+    for (const char *at = start; at < source->end && at - start < WINDOW_MIN;) {
+        const char *end = source_line_end(source, at);
+        if (!feed(table, at, end) || !feed(table, newline, newline + 1))
+            break;
+        at = source_next_line(source, end);
+        if (table->whole)
+            return at;
+    }
+    csv_fini(&table->parser, NULL, NULL, NULL);
+    table->count = table->filled = 0;
+    table->fault = "a quoted cell must end with a quote, and a quote inside it must be doubled";
+    return source_next_line(source, source_line_end(source, start));
+}
+
+static const char *cell_at(struct table *table, int index)
+{
+    return index != NO_COLUMN && (size_t)index < table->count ? table->cells[index] : "";
+}
+
+/* Finding the header */
+
+static bool is_url(const char *text)
+{
+    while (isalpha((unsigned char)*text))
+        text++;
+    return text_starts_with(text, "://");
+}
+
+static bool has_url(struct table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (is_url(cell_trim(table->cells[i], &table->arena)))
+            return true;
+    return false;
+}
+
+/* The header is the row above the data that names the most columns: a title may name one too. */
+static void look_for_header(struct table *table, unsigned char separator, struct header *best)
+{
+    const char *at = table->source->at;
+    for (int rows = 0; rows < HEADER_ROWS_MAX && at < table->source->end; rows++) {
+        const char *start = at;
+        at = split_row(table, at, separator);
+        if (has_url(table)) {
+            if (best->map.known > 1)
+                return;
+            continue;
+        }
+        struct column_map map =
+            columns_match((struct text_list){table->cells, table->count}, &table->arena);
+        if (map.index[COLUMN_URL] != NO_COLUMN &&
+            (map.known > best->map.known ||
+             (map.known == best->map.known && table->count > best->width)))
+            *best = (struct header){map, table->count > 1 ? separator : NO_SEPARATOR, start, at,
+                                    table->count};
+    }
+}
+
+static bool is_in_every_url(struct table *table, const char *at, unsigned char separator)
+{
+    int urls = 0;
+    for (int rows = 0; rows < HEADER_ROWS_MAX && at < table->source->end; rows++) {
+        at = split_row(table, at, separator);
+        if (has_url(table) && table->count == 1)
+            return false;
+        urls += has_url(table);
+    }
+    return urls > 1;
+}
+
+/* A list that has a separator on every line is more likely a table that has lost its header. */
+static bool look_for_list(struct table *table, struct header *header)
+{
+    const char *at = table->source->at, *start;
+    int rows = 0;
+    do {
+        if (rows++ == HEADER_ROWS_MAX || at == table->source->end)
+            return false;
+        start = at;
+        at = split_row(table, at, NO_SEPARATOR);
+    } while (!has_url(table));
+
+    for (const char *separator = separators; *separator; separator++)
+        if (is_in_every_url(table, start, (unsigned char)*separator))
+            return false;
+    struct column_map map =
+        columns_match((struct text_list){&(const char *){"url"}, 1}, &table->arena);
+    *header = (struct header){map, NO_SEPARATOR, table->source->at, table->source->at, 1};
+    return true;
+}
+
+static bool find_header(struct table *table, struct header *header)
+{
+    const struct source *source = table->source;
+    *header = (struct header){0};
+    const char *line = source->at + (*source->at == '"');
+    if (strncasecmp(line, "sep=", 4) == 0 && line[4] && !strchr("\r\n\"", line[4]))
+        look_for_header(table, (unsigned char)line[4], header);
+    for (const char *separator = separators; *separator; separator++)
+        look_for_header(table, (unsigned char)*separator, header);
+    if (header->start || look_for_list(table, header))
+        return true;
+
+    if (source->at + strspn(source->at, " \t\r\n") == source->end)
+        log_error("%s is empty", source->name);
+    else
+        log_error("%s has no header that names a column of URLs: put a line such as "
+                  "url,alias,title above the rows, or just url if each line is one URL (text that "
+                  "is not UTF-8 needs --encoding)",
+                  source->name);
+    return false;
+}
+
+static void remark_on_unused(struct table *table, const struct header *header)
+{
+    struct buffer unused = {0};
+    for (int i = 0; i < (int)table->count; i++) {
+        const char *name = cell_trim(table->cells[i], &table->arena);
+        for (int column = 0; column < COLUMN_COUNT; column++)
+            if (header->map.index[column] == i)
+                name = "";
+        if (*name)
+            buffer_format(&unused, "%s%s", unused.length ? ", " : "", name);
+    }
+    if (unused.length)
+        log_info("%s: columns that are not used: %s", table->source->name, unused.bytes);
+    buffer_free(&unused);
+}
+
+/* Leaves the source at the first row below the header. */
+static bool pass_header(struct table *table, const struct header *header, bool remarks)
+{
+    struct source *source = table->source;
+    if (header->start == header->end)
+        return true;
+
+    /* A URL above the header is not imported, so it must not go unnoticed. */
+    for (size_t above = (size_t)(header->start - source->at); above;) {
+        const char *next = split_row(table, source->at, header->separator);
+        if (remarks && has_url(table))
+            log_warning("%s:%ld: passed over, as it is above the header", source->name,
+                        source->line);
+        above -= LESSER(above, (size_t)(next - source->at));
+        source_advance(source, next);
+    }
+    const char *next = split_row(table, source->at, header->separator);
+    if (header->map.repeated != NO_COLUMN) {
+        log_error("%s:%ld: two columns are named \"%s\": rename one", source->name, source->line,
+                  cell_at(table, header->map.repeated));
+        return false;
+    }
+    if (remarks)
+        remark_on_unused(table, header);
+    source_advance(source, next);
+    return true;
+}
+
+/* Reading rows */
+
+/* A row that holds no link: an empty one, a code fence, the header again, or a row of totals. */
+static bool is_decoration(struct table *table, const struct header *header)
+{
+    static const char *totals[] = {"total", "totals", "grandtotal", "sum"};
+    if (!table->filled || (table->filled == 1 && text_starts_with(table->cells[0], "```")))
+        return true;
+    if (has_url(table))
+        return false;
+    struct column_map map =
+        columns_match((struct text_list){table->cells, table->count}, &table->arena);
+    if (memcmp(map.index, header->map.index, sizeof map.index) == 0)
+        return true;
+
+    const char *first = "";
+    for (size_t i = 0; i < table->count && !*first; i++)
+        first = cell_word(table->cells[i], &table->arena);
+    const char *url = cell_word(cell_at(table, header->map.index[COLUMN_URL]), &table->arena);
+    return text_list_has((struct text_list){totals, COUNT_OF(totals)}, first) &&
+           (!*url || strcmp(url, first) == 0);
+}
+
+static bool read_row(struct table *table, const struct header *header, const struct reader *reader)
+{
+    struct source *source = table->source;
+    if (source_line_end(source, source->at) - source->at >= WINDOW_MIN) {
+        log_error("%s:%ld: the line is longer than 1 MiB", source->name, source->line);
+        return false;
+    }
+    struct import_row row = {source->line, .dialect = header->map.dialect, .arena = &table->arena};
+    source_advance(source, split_row(table, source->at, header->separator));
+    row.fault = table->fault;
+    if (table->filled > header->width)
+        row.fault = "the row has more cells than the header: put quotes around a cell that has "
+                    "the separator in it";
+    if (!row.fault && is_decoration(table, header))
+        return true;
+
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        const char *cell = row.fault ? "" : cell_at(table, header->map.index[column]);
+        row.cells[column] = row.dialect == DIALECT_BREVIS ? cell_rearm(cell, row.arena) : cell;
+    }
+    return reader->take(&row, reader->context);
+}
+
+bool reader_read_table(const struct reader *reader)
+{
+    struct table table = {.source = reader->source};
+    csv_init(&table.parser, CSV_REPALL_NL | CSV_STRICT);
+    csv_set_space_func(&table.parser, is_padding);
+    csv_set_blk_size(&table.parser, WINDOW_MIN / 16);
+
+    struct header header;
+    bool going = find_header(&table, &header) && pass_header(&table, &header, reader->remarks);
+    while (going && table.source->at < table.source->end)
+        going = read_row(&table, &header, reader);
+    csv_free(&table.parser);
+    arena_free(&table.arena);
+    return going;
+}
