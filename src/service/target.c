@@ -1,6 +1,7 @@
 #include "service/target.h"
 
 #include "link/long_url.h"
+#include "safety/blocklist.h"
 #include "service/domains.h"
 
 bool target_is_short_link(const struct service *service, const char *url)
@@ -23,5 +24,10 @@ bool target_accept(const struct service *service, const char *input, size_t leng
         return refuse_member(refusal, "longUrl", cause);
     if (target_is_short_link(service, *url))
         return refuse_member(refusal, "longUrl", "is one of this service's own short links");
+    if (blocklist_covers(service->commons->blocklist, *url)) {
+        refuse_member(refusal, "longUrl", "is on this service's list of unsafe sites");
+        refusal->problem = PROBLEM_BLOCKED_TARGET;
+        return false;
+    }
     return true;
 }

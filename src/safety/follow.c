@@ -1,0 +1,169 @@
+#include "safety/follow.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <strings.h>
+
+#include "safety/canonical.h"
+#include "safety/guard.h"
+#include "safety/hop.h"
+#include "safety/transfer.h"
+#include "util/thread.h"
+
+enum { THREADS_MAX = 16, HEADERS_MAX = 256 * 1024 };
+
+struct expedition {
+    struct trail *trails;
+    size_t count;
+    atomic_size_t next;
+    const struct settings *settings;
+    const struct blocklist *blocklist;
+};
+
+struct fetch {
+    CURL *curl;
+    struct text_list open_networks;
+    struct arena *arena;
+    struct hop hop;
+    size_t header_bytes;
+    bool refused, allowed, answered;
+};
+
+enum fetch_result { FETCH_ANSWERED, FETCH_FORBIDDEN, FETCH_FAILED };
+
+/* The guard sees the very address that is connected to, so a second DNS answer cannot fool it. */
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    (void)purpose;
+    struct fetch *fetch = context;
+    if (!guard_allows(&address->addr, fetch->open_networks)) {
+        fetch->refused = true;
+        return CURL_SOCKET_BAD;
+    }
+    fetch->allowed = true;
+    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static void keep_header(struct fetch *fetch, const char *line, size_t length, const char *name,
+                        const char **value)
+{
+    size_t name_length = strlen(name);
+    if (length < name_length || strncasecmp(line, name, name_length) != 0)
+        return;
+    line += name_length;
+    length -= name_length;
+    text_trim(&line, &length);
+    *value = arena_copy(fetch->arena, line, length);
+}
+
+/* Ends the transfer at the end of the headers, so that no body is read. */
+static size_t take_header(char *line, size_t size, size_t count, void *context)
+{
+    struct fetch *fetch = context;
+    struct hop *hop = &fetch->hop;
+    size_t length = size * count;
+    fetch->header_bytes += length;
+    if (fetch->header_bytes > HEADERS_MAX)
+        return 0;
+    keep_header(fetch, line, length, "Location:", &hop->location);
+    keep_header(fetch, line, length, "Refresh:", &hop->refresh);
+    keep_header(fetch, line, length, "Content-Type:", &hop->content_type);
+    keep_header(fetch, line, length, "Content-Disposition:", &hop->disposition);
+    if (length && (*line == '\r' || *line == '\n')) {
+        curl_easy_getinfo(fetch->curl, CURLINFO_RESPONSE_CODE, &hop->status);
+        fetch->answered = hop->status >= 200;
+    }
+    return fetch->answered ? 0 : length;
+}
+
+static size_t refuse_body(char *bytes, size_t size, size_t count, void *context)
+{
+    (void)bytes, (void)size, (void)count, (void)context;
+    return 0;
+}
+
+/* The URL with the host that a browser would read in it; NULL if it has none. */
+static const char *plain_url(const char *url, struct arena *arena)
+{
+    struct canonical_url canonical;
+    if (!canonical_read(url, arena, &canonical))
+        return NULL;
+    char *rest = arena_text(arena, canonical.after_host);
+    for (char *at = rest; *at && *at != '?'; at++)
+        if (*at == '\\')
+            *at = '/';
+    return arena_format(arena, "%.*s://%s%s", (int)canonical_scheme_length(url), url,
+                        canonical.host, rest);
+}
+
+/* A GET, since servers answer HEAD differently or not at all. */
+static enum fetch_result fetch_headers(struct fetch *fetch, usec timeout)
+{
+    const char *url = plain_url(fetch->hop.url, fetch->arena);
+    if (!url)
+        return FETCH_FORBIDDEN;
+    CURL *curl = fetch->curl = transfer_new();
+    transfer_set_timeout(curl, timeout);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would connect past the guard */
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, fetch);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, fetch);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, refuse_body);
+    curl_easy_perform(curl);
+    curl_easy_cleanup(curl);
+    if (fetch->answered)
+        return FETCH_ANSWERED;
+    return fetch->refused && !fetch->allowed ? FETCH_FORBIDDEN : FETCH_FAILED;
+}
+
+static enum trail_end follow(struct trail *trail, const struct expedition *expedition)
+{
+    struct arena *arena = &trail->arena;
+    trail->hops.items = arena_new(arena, HOPS_MAX, sizeof *trail->hops.items);
+    usec deadline = clock_steady() + expedition->settings->safety.timeout;
+    for (const char *url = trail->url; !blocklist_covers(expedition->blocklist, url);) {
+        struct fetch fetch = {.open_networks = expedition->settings->safety.fetch_networks,
+                              .arena = arena,
+                              .hop = {url, 0, "", "", "", ""}};
+        enum fetch_result result = fetch_headers(&fetch, deadline - clock_steady());
+        if (result != FETCH_ANSWERED)
+            return result == FETCH_FORBIDDEN ? TRAIL_ENDS : TRAIL_BROKEN;
+        if (hop_is_executable(&fetch.hop, arena))
+            return TRAIL_EXECUTABLE;
+
+        const char *next = hop_next(&fetch.hop, arena);
+        if (!next && (fetch.hop.status >= 500 || fetch.hop.status == 429))
+            return TRAIL_BROKEN;
+        if (!next || strcmp(next, url) == 0 || trail->hops.count == HOPS_MAX)
+            break;
+        /* In its plain form, so that a long user name cannot push the host past the cut. */
+        url = plain_url(next, arena);
+        if (!url)
+            break;
+        trail->hops.items[trail->hops.count++] =
+            arena_copy(arena, url, strnlen(url, HOP_LENGTH_MAX));
+    }
+    return TRAIL_ENDS;
+}
+
+static void *follow_some(void *context)
+{
+    struct expedition *expedition = context;
+    for (size_t i; (i = atomic_fetch_add(&expedition->next, 1)) < expedition->count;)
+        expedition->trails[i].end = follow(&expedition->trails[i], expedition);
+    return NULL;
+}
+
+void follow_trails(struct trail *trails, size_t count, const struct settings *settings,
+                   const struct blocklist *blocklist)
+{
+    struct expedition expedition = {trails, count, 0, settings, blocklist};
+    pthread_t threads[THREADS_MAX];
+    size_t thread_count = LESSER(count, THREADS_MAX);
+    for (size_t i = 0; i < thread_count; i++)
+        threads[i] = thread_start(follow_some, &expedition);
+    for (size_t i = 0; i < thread_count; i++)
+        pthread_join(threads[i], NULL);
+}

@@ -1,0 +1,28 @@
+/* Follows targets' redirects, reading only headers and connecting only where the guard allows. */
+#ifndef SAFETY_FOLLOW_H
+#define SAFETY_FOLLOW_H
+
+#include "safety/blocklist.h"
+#include "util/settings.h"
+
+/* As many as browsers follow. A longer URL is followed whole, but reported cut. */
+enum { HOPS_MAX = 20, HOP_LENGTH_MAX = 3000 };
+
+enum trail_end {
+    TRAIL_ENDS,       /* at a page, a listed URL or an address that we may not connect to */
+    TRAIL_EXECUTABLE, /* at the download of a program */
+    TRAIL_BROKEN,     /* for now: no answer, a server's error, or a limit of ours */
+};
+
+struct trail {
+    const char *url;       /* the caller sets it; http or https */
+    struct arena arena;    /* the caller frees it */
+    struct text_list hops; /* the URLs after the first */
+    enum trail_end end;
+};
+
+/* Follows several at a time. Each trail has safety.timeout for all its hops. */
+void follow_trails(struct trail *trails, size_t count, const struct settings *settings,
+                   const struct blocklist *blocklist);
+
+#endif

@@ -1,0 +1,12 @@
+/* Which addresses a stranger's URL may make us connect to. */
+#ifndef SAFETY_GUARD_H
+#define SAFETY_GUARD_H
+
+#include <sys/socket.h>
+
+#include "util/text.h"
+
+/* Public addresses, and those in the networks that the operator has opened. */
+bool guard_allows(const struct sockaddr *address, struct text_list open_networks);
+
+#endif

@@ -1,0 +1,37 @@
+#include "safety/transfer.h"
+
+#include "util/log.h"
+#include "util/macros.h"
+
+void transfer_library_start(void)
+{
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        log_fatal("cannot start libcurl");
+}
+
+void transfer_library_stop(void)
+{
+    curl_global_cleanup();
+}
+
+CURL *transfer_new(void)
+{
+    CURL *curl = curl_easy_init();
+    if (!curl)
+        log_fatal("cannot start libcurl");
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT,
+                     "Mozilla/5.0 (compatible; brevis-scan/" PACKAGE_VERSION "; bot)");
+    return curl;
+}
+
+void transfer_set_timeout(CURL *curl, usec timeout)
+{
+    /* To libcurl, 0 is no limit. */
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)GREATER(timeout / MILLISECOND, 1));
+}

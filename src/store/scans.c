@@ -1,0 +1,162 @@
+#include "store/scans.h"
+
+#include <stdlib.h>
+
+#include "store/link_rows.h"
+#include "store/routing.h"
+#include "util/memory.h"
+
+#define RECORD_COLUMNS LINK_COLUMNS ", l.check_at, l.checks_done, l.hops"
+
+/* A shard may hold copies of rows that are on their way in or out. */
+#define IS_OWNED "(SELECT owned FROM buckets WHERE number = l.bucket)"
+
+static size_t read_records(struct db *db, struct arena *arena, struct scan_record *records)
+{
+    size_t count = 0;
+    while (db_next(db)) {
+        struct link link = link_rows_read(db);
+        records[count++] = (struct scan_record){
+            .link = link_copy(&link, arena),
+            .check_at = db_is_null(db, LINK_COLUMN_COUNT) ? NEVER : db_int(db, LINK_COLUMN_COUNT),
+            .checks = (unsigned)db_int(db, LINK_COLUMN_COUNT + 1),
+            .hops = arena_text(arena, db_text(db, LINK_COLUMN_COUNT + 2)),
+        };
+    }
+    return count;
+}
+
+bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
+                         struct scan_record *records, size_t *count)
+{
+    db_run(shard,
+           "SELECT " RECORD_COLUMNS " FROM links l FORCE INDEX (by_check) "
+           "WHERE l.check_at <= ? AND l.check_at <> ? AND " IS_OWNED
+           " ORDER BY l.check_at DESC LIMIT ?",
+           DB_INT(clock_now()), DB_INT(put_off), DB_INT(SCAN_PAGE));
+    *count = read_records(shard, arena, records);
+    return db_status(shard) == DB_OK;
+}
+
+struct page {
+    struct link_key after;
+    struct arena *arena;
+    struct scan_record *records;
+    size_t count;
+};
+
+static void read_page(struct db *db, void *context)
+{
+    struct page *page = context;
+    db_run(db,
+           "SELECT " RECORD_COLUMNS " FROM links l WHERE l.bucket = ? AND "
+           "(l.domain = ? AND l.code > ? OR l.domain > ?) ORDER BY l.domain, l.code LIMIT ?",
+           DB_LINK_KEY(page->after), DB_INT(page->after.domain), DB_INT(SCAN_PAGE));
+    page->count = read_records(db, page->arena, page->records);
+}
+
+bool scan_store_read_after(struct store *store, struct link_key after, struct arena *arena,
+                           struct scan_record *records, size_t *count)
+{
+    struct page page = {after, arena, records, 0};
+    bool is_read = routing_read(store, after.bucket, read_page, &page) == DB_OK;
+    *count = is_read ? page.count : 0;
+    return is_read;
+}
+
+static bool have_same_outcome(const struct scan_record *a, const struct scan_record *b)
+{
+    return a->check_at == b->check_at && a->checks == b->checks && strcmp(a->hops, b->hops) == 0;
+}
+
+/* Most links come out alike, and share a statement. */
+static void save_share(struct db *db, const struct shard_share *share)
+{
+    struct scan_record **records = (struct scan_record **)share->items;
+    for (size_t first = 0, next = 0; first < share->count; first = next) {
+        const struct scan_record *outcome = records[first];
+        db_add(db,
+               "UPDATE links l FORCE INDEX (PRIMARY) SET l.check_at = NULLIF(?, ?), "
+               "l.checks_done = ?, l.hops = IF(l.state = ?, NULLIF(?, ''), NULL) WHERE ",
+               DB_INT(outcome->check_at), DB_INT(NEVER), DB_INT(outcome->checks), DB_INT(LINK_KEPT),
+               DB_TEXT(outcome->hops));
+        for (; next < share->count && have_same_outcome(outcome, records[next]); next++) {
+            const struct link *link = &records[next]->link;
+            link_rows_add_key_test(db, next - first, link->key);
+            db_add(db, " AND l.id = ? AND l.block = ?", DB_INT(link->id), DB_INT(link->block));
+        }
+        db_send(db);
+    }
+}
+
+bool scan_store_save(struct store *store, struct scan_record *records, size_t count)
+{
+    struct routed *pieces = memory_new(count, sizeof *pieces);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] = (struct routed){.bucket = records[i].link.key.bucket, .item = &records[i]};
+    routing_write_many(store, pieces, count, save_share, NULL);
+    bool saved = true;
+    for (size_t i = 0; i < count; i++)
+        saved &= pieces[i].status == DB_OK;
+    free(pieces);
+    return saved;
+}
+
+bool scan_store_read_swept(struct db *home, int64_t *fingerprint)
+{
+    db_run(home, "SELECT blocklist FROM scan_state");
+    *fingerprint = db_next(home) ? db_int(home, 0) : 0;
+    return db_status(home) == DB_OK;
+}
+
+bool scan_store_write_swept(struct db *home, int64_t fingerprint)
+{
+    return db_run(home, "REPLACE INTO scan_state (one, blocklist) VALUES (1, ?)",
+                  DB_INT(fingerprint));
+}
+
+struct owner_walk {
+    int64_t owner;
+    unsigned blocks;
+    owned_link_visitor *visit;
+    void *context;
+};
+
+static void walk_owned(struct db *db, void *context)
+{
+    const struct owner_walk *walk = context;
+    int64_t created_at = INT64_MIN + 1, id = 0;
+    struct link_key keys[SCAN_PAGE];
+    struct arena arena = {0};
+    for (size_t count = SCAN_PAGE; count == SCAN_PAGE; arena_reset(&arena)) {
+        db_run(db,
+               "SELECT l.domain, l.code, l.created_at, l.id FROM links l FORCE INDEX (by_owner) "
+               "WHERE l.owner = ? AND l.state = ? AND (l.created_at > ? OR l.created_at = ? AND "
+               "l.id > ?) AND (? >> l.block) & 1 AND " IS_OWNED
+               " ORDER BY l.created_at, l.id LIMIT ?",
+               DB_INT(walk->owner), DB_INT(LINK_KEPT), DB_INT(created_at), DB_INT(created_at),
+               DB_INT(id), DB_INT(walk->blocks), DB_INT(SCAN_PAGE));
+        enum db_status status = db_status(db);
+        for (count = 0; db_next(db); count++) {
+            keys[count] = link_key_of((uint16_t)db_int(db, 0), arena_text(&arena, db_text(db, 1)));
+            created_at = db_int(db, 2);
+            id = db_int(db, 3);
+        }
+        for (size_t i = 0; i < count; i++)
+            walk->visit(keys[i], walk->context);
+        db_set_status(db, status); /* the visitor may have used this connection */
+    }
+    arena_free(&arena);
+}
+
+static void forget_nothing(void *context)
+{
+    (void)context;
+}
+
+bool scan_store_visit_owned(struct store *store, int64_t owner, unsigned blocks,
+                            owned_link_visitor *visit, void *context)
+{
+    return routing_read_all(store, walk_owned, forget_nothing,
+                            &(struct owner_walk){owner, blocks, visit, context});
+}

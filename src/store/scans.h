@@ -1,0 +1,43 @@
+/* Which links brevis-scan has to look at, and what it has learnt of them. */
+#ifndef STORE_SCANS_H
+#define STORE_SCANS_H
+
+#include "store/store.h"
+
+enum { SCAN_PAGE = 250 };
+
+struct scan_record {
+    struct link link;
+    usec check_at;    /* or NEVER */
+    unsigned checks;  /* seven bits, which start as 0 */
+    const char *hops; /* URLs, a line each */
+};
+
+/* The readers fill up to SCAN_PAGE records, which point into arena. */
+
+/* The shard's links that are due now, except those whose check_at is put_off. Verdicts that need
+ * refreshing come before new links. */
+MUST_CHECK bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
+                                    struct scan_record *records, size_t *count);
+
+/* The links of after's bucket that follow it. A bucket starts after domain 0 and the code "". */
+MUST_CHECK bool scan_store_read_after(struct store *store, struct link_key after,
+                                      struct arena *arena, struct scan_record *records,
+                                      size_t *count);
+
+/* Stores check_at, checks and hops. A link whose id or block is no longer the record's is left as
+ * it is, since that change has made it due. */
+MUST_CHECK bool scan_store_save(struct store *store, struct scan_record *records, size_t count);
+
+/* The fingerprint of the blocklist that all links were checked against; 0 at first. */
+MUST_CHECK bool scan_store_read_swept(struct db *home, int64_t *fingerprint);
+MUST_CHECK bool scan_store_write_swept(struct db *home, int64_t fingerprint);
+
+typedef void owned_link_visitor(struct link_key key, void *context);
+
+/* Visits the owner's links, deleted ones aside, whose block has its bit in the mask `blocks`. It
+ * may visit one twice. On false, it has still visited those that it could reach. */
+MUST_CHECK bool scan_store_visit_owned(struct store *store, int64_t owner, unsigned blocks,
+                                       owned_link_visitor *visit, void *context);
+
+#endif

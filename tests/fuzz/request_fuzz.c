@@ -1,0 +1,115 @@
+/* What a client sends. */
+#include "fuzz.h"
+#include "http/body.h"
+#include "http/form.h"
+#include "link/code.h"
+#include "link/host.h"
+#include "link/long_url.h"
+#include "safety/canonical.h"
+#include "util/timestamp.h"
+
+DRIVER(long_url)
+{
+    struct text_list schemes = {(const char *[]){"mailto", "ftp"}, 2};
+    const char *url, *again;
+    if (long_url_accept(input.bytes, input.length, schemes, input.arena, &url))
+        return;
+    REQUIRE(fuzz_is_visible(url) && strlen(url) <= LONG_URL_MAX);
+    REQUIRE(!fuzz_is_visible(input.text) || strcmp(url, input.text) == 0);
+    REQUIRE(!long_url_accept(url, strlen(url), schemes, input.arena, &again));
+    REQUIRE(strcmp(url, again) == 0);
+
+    const char *joined = long_url_add_query(url, input.text, input.arena);
+    struct url_parts parts = long_url_split(url);
+    REQUIRE(!joined || fuzz_is_visible(joined));
+    REQUIRE(!joined || long_url_split(joined).host_length == parts.host_length);
+
+    /* The blocklist must see the host that the visitor goes to. */
+    struct canonical_url canonical;
+    if (parts.host_length) {
+        REQUIRE(canonical_read(url, input.arena, &canonical));
+        REQUIRE(*parts.host == '[' ||
+                host_equals(parts.host, parts.host_length, canonical.host, strlen(canonical.host)));
+    }
+}
+
+DRIVER(path)
+{
+    char *uri = arena_format(input.arena, "REQUEST_URI=%s", input.text);
+    struct request request = {0};
+    request_read(&request, (char *[]){uri, "REQUEST_METHOD=GET", NULL}, "", input.arena);
+    bool preview;
+    const char *code = code_from_path(request.path, input.arena, &preview);
+    REQUIRE(!code || code_is_valid(code, strlen(code)));
+
+    struct form query = {0};
+    if (!form_read_query(&query, request.query, input.arena))
+        for (size_t i = 0; i < query.count; i++)
+            REQUIRE(strlen(query.fields[i].name) + strlen(query.fields[i].value) <= input.length);
+}
+
+static void read_as_every_type(struct member member, struct arena *arena)
+{
+    struct refusal refusal;
+    const char *text;
+    bool flag;
+    int64_t number;
+    usec moment;
+    struct text_list list;
+    REQUIRE(!member_text(member, arena, &text, &refusal) || text_is_utf8(text, strlen(text)));
+    REQUIRE(member_flag(member, &flag, &refusal) || refusal.problem);
+    REQUIRE(!member_number(member, 1, 9, &number, &refusal) || (number >= 1 && number <= 9));
+    REQUIRE(!member_time(member, &moment, &refusal) || (moment >= 0 && moment <= TIMESTAMP_MAX));
+    REQUIRE(member_list(member, arena, &list, &refusal) || refusal.problem);
+}
+
+static void read_body(struct input input, const char *content_type)
+{
+    struct request request = {.content_type = content_type,
+                              .body = {(char *)input.text, input.length, input.length + 1}};
+    struct body body;
+    struct refusal refusal = {0};
+    if (!body_read(&request, input.arena, &body, &refusal)) {
+        REQUIRE(refusal.problem && *refusal.detail);
+        return;
+    }
+    REQUIRE(json_object_is_type(body.members, json_type_object));
+    REQUIRE(*body_canonical(body, input.arena));
+    struct json_object_iter entry;
+    json_object_object_foreachC(body.members, entry)
+    {
+        read_as_every_type((struct member){entry.key, entry.val, body.is_form}, input.arena);
+    }
+    json_object_put(body.members);
+}
+
+DRIVER(form)
+{
+    read_body(input, "application/x-www-form-urlencoded");
+}
+
+DRIVER(json)
+{
+    read_body(input, "application/json");
+}
+
+/* The input's first line ends the Content-Type. */
+DRIVER(multipart)
+{
+    size_t line = strcspn(input.text, "\n");
+    const char *type = arena_format(input.arena, "multipart/form-data%.*s", (int)line, input.text);
+    input.text += line;
+    input.length -= line;
+    read_body(input, type);
+}
+
+DRIVER(times)
+{
+    usec moment, again;
+    if (timestamp_parse(input.text, &moment)) {
+        REQUIRE(moment >= 0 && moment <= TIMESTAMP_MAX);
+        REQUIRE(timestamp_parse(timestamp_format_exact(moment).text, &again) && again == moment);
+    }
+    usec duration;
+    REQUIRE(!duration_parse(input.text, &duration) || duration >= 0);
+}

@@ -1,0 +1,38 @@
+/* What feeds and targets' servers send. */
+#include "fuzz.h"
+#include "safety/expressions.h"
+#include "safety/feed.h"
+#include "safety/hop.h"
+
+static void check_entry(const struct canonical_url *entry, void *arena)
+{
+    const char *url = arena_format(arena, "http://%s%s%s", entry->host, entry->path, entry->query);
+    REQUIRE(fuzz_is_visible(url) && *entry->path == '/');
+    REQUIRE(!strstr(entry->path, "//") && !strstr(entry->path, "/../"));
+
+    struct canonical_url again;
+    REQUIRE(canonical_read(url, arena, &again) && strcmp(again.host, entry->host) == 0);
+    struct text_list expressions = expressions_of(url, arena);
+    REQUIRE(expressions.count >= 1 && expressions.count <= EXPRESSIONS_MAX);
+}
+
+DRIVER(blocklist)
+{
+    feed_read_line(input.bytes, input.length, input.arena, check_entry, input.arena);
+}
+
+static const char *check_next(struct hop hop, struct arena *arena)
+{
+    const char *next = hop_next(&hop, arena);
+    REQUIRE(!next || (canonical_is_web(next) && fuzz_is_visible(next)));
+    return next;
+}
+
+DRIVER(redirect)
+{
+    struct hop redirect = {"https://a.example/b/c?d#e", 302, input.text, "", "", ""};
+    const char *next = check_next(redirect, input.arena);
+    struct hop page = {next ? next : "http://a.example", 200, "", input.text, "", input.text};
+    check_next(page, input.arena);
+    hop_is_executable(&page, input.arena);
+}
