@@ -11,12 +11,39 @@ CREATE TABLE IF NOT EXISTS shard (
     schema_version INT NOT NULL
 ) ENGINE = InnoDB;
 
--- The last word on who has a bucket. A frozen bucket is read here, but its writes wait.
+-- The last word on who has a bucket. docs/sharding.md describes the steps of a move.
 CREATE TABLE IF NOT EXISTS buckets (
-    number SMALLINT UNSIGNED NOT NULL PRIMARY KEY,
-    owned  BOOLEAN NOT NULL,
-    frozen BOOLEAN NOT NULL DEFAULT FALSE
+    number     SMALLINT UNSIGNED NOT NULL PRIMARY KEY,
+    owned      BOOLEAN NOT NULL,
+    frozen     BOOLEAN NOT NULL DEFAULT FALSE,    -- it is read here, but its writes wait
+    mover      BIGINT NOT NULL DEFAULT 0,         -- the token of the mover that journals its writes
+    heir       VARBINARY(32) NOT NULL DEFAULT '', -- given up to that shard, which may not know yet
+    generation BIGINT NOT NULL DEFAULT 0,         -- grows with each hand-over
+    leftovers  BOOLEAN NOT NULL DEFAULT FALSE     -- not owned, but it may have rows here
 ) ENGINE = InnoDB;
+
+-- The rows that were written in buckets that are about to leave. The foreign key makes such a write
+-- conflict with a freeze on another Galera node, where a lock would not.
+CREATE TABLE IF NOT EXISTS journal (
+    number     SMALLINT UNSIGNED NOT NULL,
+    id         BINARY(36) NOT NULL,
+    table_name VARBINARY(64) NOT NULL,
+    row_key    VARBINARY(6200) NOT NULL, -- each column of the primary key in hex, with a comma
+    PRIMARY KEY (number, id),
+    FOREIGN KEY (number) REFERENCES buckets (number)
+) ENGINE = InnoDB;
+
+-- The one process that may move this shard's rows.
+CREATE TABLE IF NOT EXISTS mover (
+    one      TINYINT NOT NULL PRIMARY KEY DEFAULT 1,
+    token    BIGINT NOT NULL DEFAULT 0,           -- 0 for none
+    seen_at  BIGINT NOT NULL DEFAULT 0,
+    targets  VARBINARY(2200) NOT NULL DEFAULT '', -- the shards that it gives buckets to
+    objector VARBINARY(255) NOT NULL DEFAULT '',  -- a node whose settings lack one of those
+    drained  BOOLEAN NOT NULL DEFAULT FALSE       -- this shard is to have no buckets
+) ENGINE = InnoDB;
+
+INSERT INTO mover (one) VALUES (1) ON DUPLICATE KEY UPDATE one = one;
 
 -- The last position given out in each of this shard's logs. Taking the next one locks the row until
 -- the commit, so positions have no gaps and appear in order, which AUTO_INCREMENT does not promise.

@@ -6,6 +6,12 @@ void bucket_set_add(struct bucket_set *set, uint16_t bucket)
     set->bits[bucket / 64] |= UINT64_C(1) << bucket % 64;
 }
 
+void bucket_set_remove(struct bucket_set *set, uint16_t bucket)
+{
+    set->count -= bucket_set_has(set, bucket);
+    set->bits[bucket / 64] &= ~(UINT64_C(1) << bucket % 64);
+}
+
 bool bucket_set_has(const struct bucket_set *set, uint16_t bucket)
 {
     return set->bits[bucket / 64] >> bucket % 64 & 1;
@@ -47,4 +53,14 @@ bool buckets_read_owned(struct db *db, struct bucket_set *owned)
     while (db_next(db))
         bucket_set_add(owned, (uint16_t)db_int(db, 0));
     return db_status(db) == DB_OK;
+}
+
+bool buckets_add_rows(struct db *db, const struct bucket_set *set)
+{
+    size_t added = 0;
+    db_add(db, "INSERT INTO buckets (number, owned) VALUES ");
+    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
+        if (bucket_set_has(set, (uint16_t)bucket))
+            db_add(db, added++ ? ", (?, FALSE)" : "(?, FALSE)", DB_INT(bucket));
+    return db_run(db, " ON DUPLICATE KEY UPDATE number = number");
 }

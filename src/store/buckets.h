@@ -12,6 +12,7 @@ struct bucket_set {
 };
 
 void bucket_set_add(struct bucket_set *set, uint16_t bucket);
+void bucket_set_remove(struct bucket_set *set, uint16_t bucket);
 bool bucket_set_has(const struct bucket_set *set, uint16_t bucket);
 
 /* Adds "(1, 2, 3)" to the statement. The set must not be empty. */
@@ -26,5 +27,8 @@ void buckets_add_owned_test(struct db *db, const struct bucket_set *set);
 void buckets_hold(struct db *db, const struct bucket_set *set);
 
 MUST_CHECK bool buckets_read_owned(struct db *db, struct bucket_set *owned);
+
+/* Gives the shard a row, unowned, for each bucket of the set that has none. */
+MUST_CHECK bool buckets_add_rows(struct db *db, const struct bucket_set *set);
 
 #endif

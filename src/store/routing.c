@@ -2,11 +2,19 @@
 
 #include <stdlib.h>
 
+#include "store/handover.h"
 #include "util/memory.h"
 
 /* How long work waits for a bucket that is frozen or between shards. */
 #define PATIENCE (5 * SECOND)
 #define PAUSE (10 * MILLISECOND)
+
+/* For when the mover may have died between two shards. */
+static void deliver_strays(struct store *store)
+{
+    for (int shard = 0; shard < store->settings->shard_count; shard++)
+        handover_deliver(store, shard);
+}
 
 /* Asks the shards themselves, since home may be down or not yet know. Corrects this store's map,
  * and returns false if some shard could not be asked. */
@@ -34,6 +42,7 @@ struct journey {
     share_work *work;
     bool writes;
     struct shard_share share;
+    usec thaw_at;
 };
 
 static void write_share(struct db *db, void *context)
@@ -74,6 +83,8 @@ static void visit_shard(struct store *store, int shard, struct routed *pieces, s
             pieces[i].in_doubt |= journey->writes && db_in_doubt(db);
         }
     }
+    if (status == DB_FROZEN && clock_steady() > journey->thaw_at)
+        handover_thaw(db);
 }
 
 static size_t count_with(const struct routed *pieces, size_t count, enum db_status status)
@@ -93,17 +104,21 @@ static void route(struct store *store, struct routed *pieces, size_t count, stru
 
     journey.share.items = memory_new(count, sizeof *journey.share.items);
     usec deadline = clock_steady() + PATIENCE;
+    journey.thaw_at = clock_steady() + FREEZE_MAX;
     bool all_answered = true;
-    for (int round = 0;; round++) {
+    for (int searches = 0;;) {
         for (int shard = 0; shard < store->settings->shard_count; shard++)
             visit_shard(store, shard, pieces, count, &journey);
         bool moved = count_with(pieces, count, DB_MOVED),
              frozen = count_with(pieces, count, DB_FROZEN);
         /* A bucket that no live shard owns is most likely on one that is down. */
-        if ((!frozen && (!moved || !all_answered)) || clock_steady() > deadline)
+        bool hopeless = !all_answered && searches > 1;
+        if ((!frozen && (!moved || hopeless)) || clock_steady() > deadline)
             break;
-        if (frozen || round > 0)
+        if (frozen || searches > 1)
             clock_sleep(PAUSE);
+        if (moved && searches++)
+            deliver_strays(store);
         if (moved)
             all_answered = relocate(store);
     }
@@ -113,13 +128,13 @@ static void route(struct store *store, struct routed *pieces, size_t count, stru
 void routing_read_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
                        void *context)
 {
-    route(store, pieces, count, (struct journey){work, false, {.context = context}});
+    route(store, pieces, count, (struct journey){work, false, .share.context = context});
 }
 
 void routing_write_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
                         void *context)
 {
-    route(store, pieces, count, (struct journey){work, true, {.context = context}});
+    route(store, pieces, count, (struct journey){work, true, .share.context = context});
 }
 
 struct errand {
@@ -212,6 +227,7 @@ bool routing_read_all(struct store *store, db_work *work, void (*restart)(void *
            clock_steady() < deadline) {
         restart(context);
         clock_sleep(PAUSE);
+        deliver_strays(store);
     }
     return status == DB_OK;
 }

@@ -1,0 +1,235 @@
+#include "store/journal.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+
+#include "util/log.h"
+
+enum { ENTRIES_PER_READ = 250, ENTRIES_PER_DELETE = 2000, TABLE_LOCK_TRIES = 5 };
+
+/* Triggers */
+
+static const char *trigger_prefix(int64_t token, struct arena *arena)
+{
+    return token ? arena_format(arena, "brevis_journal_%016" PRIx64, token) : "brevis_journal_";
+}
+
+/* A change of triggers waits for the transactions that use the table, and requests wait behind it.
+ * So it gives up after a second, and lets them through before it tries again. */
+static bool should_try_again(struct db *db, int *tries)
+{
+    if (db_status(db) != DB_CONFLICT)
+        return false;
+    if (++*tries == TABLE_LOCK_TRIES) {
+        log_error("a long transaction, such as a backup, is using the tables of shard %s",
+                  db_shard_name(db));
+        return false;
+    }
+    clock_sleep(SECOND);
+    return true;
+}
+
+struct trigger {
+    const char *name, *event;
+    const struct bucket_table *table;
+    int64_t token;
+};
+
+static void add_entry(struct db *db, const struct trigger *trigger, const char *row)
+{
+    const struct bucket_table *table = trigger->table;
+    db_add(db,
+           "IF (SELECT mover FROM buckets WHERE number = ?.bucket) = ? THEN INSERT INTO journal "
+           "(number, id, table_name, row_key) VALUES (?.bucket, UUID(), ?, CONCAT(",
+           DB_NAME(row), DB_INT(trigger->token), DB_NAME(row), DB_TEXT(table->name));
+    for (size_t i = 0; i < table->key_length; i++) {
+        db_add_comma(db, i);
+        db_add(db, "HEX(CAST(?.? AS BINARY)), ','", DB_NAME(row), DB_NAME(table->columns.items[i]));
+    }
+    db_add(db, ")); END IF; ");
+}
+
+static void create_trigger(struct db *db, void *context)
+{
+    const struct trigger *trigger = context;
+    db_add(db, "CREATE TRIGGER IF NOT EXISTS ? AFTER ", DB_NAME(trigger->name));
+    db_add(db, trigger->event);
+    db_add(db, " ON ? FOR EACH ROW BEGIN ", DB_NAME(trigger->table->name));
+    if (strcmp(trigger->event, "INSERT") != 0)
+        add_entry(db, trigger, "OLD");
+    if (strcmp(trigger->event, "DELETE") != 0)
+        add_entry(db, trigger, "NEW");
+    db_run(db, "END");
+}
+
+static void drop_trigger(struct db *db, void *context)
+{
+    db_run(db, "DROP TRIGGER IF EXISTS ?", DB_NAME(((const struct trigger *)context)->name));
+}
+
+static bool change_trigger(struct db *db, db_work *change, struct trigger trigger)
+{
+    int tries = 0;
+    do
+        if (mover_be_impatient(db))
+            change(db, &trigger);
+    while (should_try_again(db, &tries));
+    return db_status(db) == DB_OK;
+}
+
+bool journal_list_triggers(struct db *db, int64_t token, struct arena *arena,
+                           struct text_list *names)
+{
+    const char *prefix = trigger_prefix(token, arena);
+    db_run(db, "SELECT trigger_name FROM information_schema.triggers "
+               "WHERE trigger_schema = " THIS_DATABASE);
+    *names = (struct text_list){arena_new(arena, db_row_count(db), sizeof *names->items), 0};
+    while (db_next(db))
+        if (text_starts_with(db_text(db, 0), prefix))
+            names->items[names->count++] = arena_text(arena, db_text(db, 0));
+    return db_status(db) == DB_OK;
+}
+
+bool journal_drop_triggers(struct db *db, struct text_list names)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (!change_trigger(db, drop_trigger, (struct trigger){.name = names.items[i]}))
+            return false;
+    return true;
+}
+
+bool journal_start(struct mover *mover, struct db *db, const struct bucket_set *buckets)
+{
+    /* Before the triggers: on Galera it is their creation that all nodes see at one moment. */
+    db_add(db, "UPDATE buckets SET mover = ? WHERE owned AND number IN ", DB_INT(mover->token));
+    buckets_add_list(db, buckets);
+    if (!db_send(db))
+        return false;
+
+    static const char *const events[] = {"INSERT", "UPDATE", "DELETE"};
+    const char *prefix = trigger_prefix(mover->token, &mover->arena);
+    for (size_t i = 0; i < mover->tables.count * COUNT_OF(events); i++) {
+        struct trigger trigger = {arena_format(&mover->arena, "%s_%zu", prefix, i),
+                                  events[i % COUNT_OF(events)],
+                                  &mover->tables.items[i / COUNT_OF(events)], mover->token};
+        if (change_trigger(db, create_trigger, trigger))
+            continue;
+        if (db_status(db) == DB_FAILED)
+            log_error("a move needs the TRIGGER privilege and, where the binary log is on, "
+                      "log_bin_trust_function_creators = 1");
+        return false;
+    }
+    return true;
+}
+
+bool journal_stop(struct mover *mover, struct db *db)
+{
+    struct text_list triggers;
+    return db_run(db, "UPDATE buckets SET mover = 0, frozen = FALSE WHERE mover = ?",
+                  DB_INT(mover->token)) &&
+           journal_list_triggers(db, mover->token, &mover->arena, &triggers) &&
+           journal_drop_triggers(db, triggers);
+}
+
+/* Entries */
+
+struct forgetting {
+    const struct bucket_set *buckets;
+    uint64_t count;
+};
+
+static void forget_some(struct db *db, void *context)
+{
+    struct forgetting *forgetting = context;
+    db_add(db, "DELETE FROM journal WHERE number IN ");
+    buckets_add_list(db, forgetting->buckets);
+    db_run(db, " LIMIT ?", DB_INT(ENTRIES_PER_DELETE));
+    forgetting->count = db_changed(db);
+}
+
+bool journal_forget(struct mover *mover, struct db *db, const struct bucket_set *buckets)
+{
+    struct forgetting forgetting = {.buckets = buckets};
+    do
+        if (!mover_transact(mover, db, forget_some, &forgetting))
+            return false;
+    while (forgetting.count == ENTRIES_PER_DELETE);
+    return true;
+}
+
+struct page {
+    struct entry {
+        int64_t bucket;
+        const char *id, *table, *key;
+    } entries[ENTRIES_PER_READ];
+    size_t count;
+    struct arena arena;
+};
+
+static bool read_page(const struct move *move, struct page *page)
+{
+    struct db *db = move->source;
+    db_add(db, "SELECT number, id, table_name, row_key FROM journal WHERE number IN ");
+    buckets_add_list(db, &move->buckets);
+    db_run(db, " LIMIT ?", DB_INT(ENTRIES_PER_READ));
+    arena_reset(&page->arena);
+    for (page->count = 0; db_next(db); page->count++)
+        page->entries[page->count] = (struct entry){
+            db_int(db, 0), arena_text(&page->arena, db_text(db, 1)),
+            arena_text(&page->arena, db_text(db, 2)), arena_text(&page->arena, db_text(db, 3))};
+    return db_status(db) == DB_OK;
+}
+
+static row_key decode_key(const char *hex, const struct bucket_table *table, struct arena *arena)
+{
+    struct db_value *key = arena_new(arena, table->key_length, sizeof *key);
+    for (size_t i = 0; i < table->key_length; i++) {
+        size_t digits = strcspn(hex, ","), length = digits / 2;
+        unsigned char *bytes = arena_new(arena, length + 1, 1);
+        sodium_hex2bin(bytes, length, hex, digits, NULL, NULL, NULL);
+        key[i] = (struct db_value)DB_BYTES(bytes, length);
+        hex += digits + (hex[digits] == ',');
+    }
+    return key;
+}
+
+static bool copy_rows(const struct move *move, struct page *page)
+{
+    const struct bucket_tables *tables = &move->mover->tables;
+    for (size_t t = 0; t < tables->count; t++) {
+        const struct bucket_table *table = &tables->items[t];
+        row_key keys[ENTRIES_PER_READ];
+        size_t count = 0;
+        for (size_t i = 0; i < page->count; i++)
+            if (strcmp(page->entries[i].table, table->name) == 0)
+                keys[count++] = decode_key(page->entries[i].key, table, &page->arena);
+        if (!bucket_rows_copy_keys(move, table, keys, count))
+            return false;
+    }
+    return true;
+}
+
+/* Exactly those that were read: a later write to the same row has an entry of its own. */
+static void delete_entries(struct db *db, void *context)
+{
+    const struct page *page = context;
+    for (size_t i = 0; i < page->count; i++) {
+        db_add(db, i ? " OR " : "DELETE journal FROM journal FORCE INDEX (PRIMARY) WHERE ");
+        db_add(db, "number = ? AND id = ?", DB_INT(page->entries[i].bucket),
+               DB_TEXT(page->entries[i].id));
+    }
+    if (page->count)
+        db_send(db);
+}
+
+bool journal_catch_up(const struct move *move)
+{
+    struct page page = {0};
+    bool good;
+    do
+        good = read_page(move, &page) && copy_rows(move, &page) &&
+               mover_transact(move->mover, move->source, delete_entries, &page);
+    while (good && page.count == ENTRIES_PER_READ);
+    arena_free(&page.arena);
+    return good;
+}

@@ -1,0 +1,24 @@
+/* Which rows were written while their bucket was being copied. With it, a freeze lasts as long as
+ * the last few writes take to copy, however large the bucket. Triggers keep it, and they exist only
+ * while a mover works on the shard. */
+#ifndef STORE_JOURNAL_H
+#define STORE_JOURNAL_H
+
+#include "store/bucket_rows.h"
+
+/* Every write to these buckets that commits after this returns is journaled. */
+MUST_CHECK bool journal_start(struct mover *mover, struct db *db, const struct bucket_set *buckets);
+MUST_CHECK bool journal_stop(struct mover *mover, struct db *db);
+
+/* Drops the entries of buckets whose copy has not begun. */
+MUST_CHECK bool journal_forget(struct mover *mover, struct db *db, const struct bucket_set *buckets);
+
+/* Copies the rows that are in the journal, until it has found fewer than it could take at once. */
+MUST_CHECK bool journal_catch_up(const struct move *move);
+
+/* The triggers of the mover with that token, or for 0 of any. */
+MUST_CHECK bool journal_list_triggers(struct db *db, int64_t token, struct arena *arena,
+                                      struct text_list *names);
+MUST_CHECK bool journal_drop_triggers(struct db *db, struct text_list names);
+
+#endif
