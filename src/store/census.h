@@ -9,8 +9,8 @@ struct shard_census {
     bool answered, drained;
     struct bucket_set owned, given_up, leftovers;
     int64_t generations[BUCKET_COUNT];
-    usec mover_seen_at;  /* 0 unless a mover is at work or was cut short */
-    usec last_change_at; /* in its log of changes; 0 if that is empty */
+    usec mover_seen_at;   /* 0 unless a mover is at work or was cut short */
+    usec last_change_at;  /* in its log of changes; 0 if that is empty */
     int64_t links, bytes; /* the server's estimates */
 };
 

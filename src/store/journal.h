@@ -11,7 +11,8 @@ MUST_CHECK bool journal_start(struct mover *mover, struct db *db, const struct b
 MUST_CHECK bool journal_stop(struct mover *mover, struct db *db);
 
 /* Drops the entries of buckets whose copy has not begun. */
-MUST_CHECK bool journal_forget(struct mover *mover, struct db *db, const struct bucket_set *buckets);
+MUST_CHECK bool journal_forget(struct mover *mover, struct db *db,
+                               const struct bucket_set *buckets);
 
 /* Copies the rows that are in the journal, until it has found fewer than it could take at once. */
 MUST_CHECK bool journal_catch_up(const struct move *move);

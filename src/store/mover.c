@@ -72,11 +72,10 @@ static void explain_loss(struct db *db, const struct mover *mover)
 static void work_if_entitled(struct db *db, void *context)
 {
     const struct guarded *guarded = context;
-    if (!mover_be_impatient(db) ||
-        !db_run(db,
-                "UPDATE mover SET seen_at = GREATEST(seen_at + 1, ?) "
-                "WHERE token = ? AND objector = ''",
-                DB_INT(clock_now()), DB_INT(guarded->mover->token)))
+    if (!mover_be_impatient(db) || !db_run(db,
+                                           "UPDATE mover SET seen_at = GREATEST(seen_at + 1, ?) "
+                                           "WHERE token = ? AND objector = ''",
+                                           DB_INT(clock_now()), DB_INT(guarded->mover->token)))
         return;
     if (!db_changed(db))
         explain_loss(db, guarded->mover);

@@ -1,0 +1,145 @@
+/* The commands that brevis-backup and brevis-restore are made of. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cmd/brevisctl.h"
+#include "cmd/ctl_shard.h"
+#include "service/recovery.h"
+#include "store/schema.h"
+#include "util/address.h"
+#include "util/file.h"
+#include "util/log.h"
+
+/* A closed or empty shard lets in only a migrator. */
+static bool with_store(struct invocation *invocation,
+                       bool (*run)(struct invocation *, struct store *))
+{
+    struct store_commons *commons = store_commons_new();
+    struct store *store = store_new(invocation->settings, commons, DB_MIGRATOR, HOUR);
+    bool done = run(invocation, store);
+    store_free(store);
+    store_commons_free(commons);
+    return done;
+}
+
+static void add_option(struct buffer *file, const char *name, const char *value)
+{
+    buffer_format(file, "%s = \"", name);
+    for (; *value; value++) {
+        if (*value == '"' || *value == '\\')
+            buffer_add_char(file, '\\');
+        buffer_add_char(file, *value);
+    }
+    buffer_add_text(file, "\"\n");
+}
+
+static void add_login(struct buffer *file, const struct settings *settings, const char *host)
+{
+    struct address address;
+    if (!address_parse(host, MYSQL_DEFAULT_PORT, &address))
+        log_panic("the settings let a bad host through");
+    buffer_add_text(file, "[client]\n");
+    add_option(file, "user", settings->mysql.user);
+    add_option(file, "password", settings->mysql.password);
+    add_option(file, "protocol", address.port ? "tcp" : "socket");
+    add_option(file, address.port ? "host" : "socket", address.name);
+    if (address.port)
+        buffer_format(file, "port = %d\n", address.port);
+    bool tls = settings->mysql.tls && address.port;
+    buffer_add_text(file, tls ? "ssl\nssl-verify-server-cert\n" : "skip-ssl\n");
+    if (tls && *settings->mysql.tls_ca)
+        add_option(file, "ssl-ca", settings->mysql.tls_ca);
+}
+
+static bool write_login(struct invocation *invocation, struct store *store, int index)
+{
+    const struct shard_settings *shard = &store->settings->shards[index];
+    if (!db_probe(store->shards[index], &(bool){false}))
+        return false;
+    const char *path =
+        arena_format(&invocation->arena, "%s/%s.cnf", invocation->operands.items[0], shard->name);
+    struct buffer file = {0};
+    add_login(&file, store->settings,
+              shard->hosts.items[atomic_load(&store->commons->health[index].host)]);
+    bool written = file_replace(path, file.bytes, file.length);
+    if (written)
+        printf("%s %s\n", shard->name, shard->database);
+    else
+        log_error("%s: %s", path, strerror(errno));
+    buffer_free(&file);
+    return written;
+}
+
+static bool write_logins(struct invocation *invocation, struct store *store)
+{
+    for (int i = 0; i < store->settings->shard_count; i++)
+        if (!write_login(invocation, store, i))
+            return false;
+    return true;
+}
+
+static bool begin_restore(struct invocation *invocation, struct store *store)
+{
+    const char *given = invocation->operands.items[0];
+    int64_t version;
+    if (!text_parse_number(given, schema_version(), schema_version(), &version)) {
+        log_error("the backup has schema version %s, and this program knows %d: restore it with "
+                  "the Brevis that made it, and upgrade afterwards",
+                  given, schema_version());
+        return false;
+    }
+    uint64_t loaded, emptied;
+    return shards_named(store->settings, invocation_options(invocation, "load"), &loaded) &&
+           shards_named(store->settings, invocation_options(invocation, "empty"), &emptied) &&
+           recovery_begin(store, loaded, emptied, invocation_option(invocation, "overwrite"));
+}
+
+static bool finish_restore(struct invocation *invocation, struct store *store)
+{
+    struct recovery_report report;
+    if (!recovery_finish(store, invocation_option(invocation, "accept-loss"), &report))
+        return false;
+    if (report.disputed_buckets)
+        printf("%d buckets were saved on both sides of a move; their newest copies are kept.\n",
+               report.disputed_buckets);
+    if (report.lost_buckets)
+        printf("%d buckets were on no shard; their links are lost.\n", report.lost_buckets);
+    if (report.lost_users)
+        printf("Users that home did not know: %d. Their links belong to lost-user-ID.\n",
+               report.lost_users);
+    if (report.lost_domains)
+        printf("Domains that home did not know: %d. Their links are under lost-ID.invalid.\n",
+               report.lost_domains);
+    printf("The shards are open, the cache starts empty, and %" PRIu64 " codes are skipped.\n",
+           report.skipped_codes);
+    return true;
+}
+
+static bool logins(struct invocation *invocation)
+{
+    return with_store(invocation, write_logins);
+}
+
+static bool begin(struct invocation *invocation)
+{
+    return with_store(invocation, begin_restore);
+}
+
+static bool finish(struct invocation *invocation)
+{
+    return with_store(invocation, finish_restore);
+}
+
+const struct command restore_commands[] = {
+    {"shard logins", "FOLDER", "Write a MariaDB option file for each shard, and list the databases",
+     NEEDS_SETTINGS, .run = logins},
+    {"restore begin", "SCHEMA", "Close shards for brevis-restore to load", NEEDS_SETTINGS, begin,
+     .options = {{"load", "NAME", "a shard that a dump will replace"},
+                 {"empty", "NAME", "a shard that the backup lacks"},
+                 {"overwrite", NULL, "go on even if they hold links"}}},
+    {"restore finish", "", "Make restored shards agree with each other, and open them",
+     NEEDS_SETTINGS, finish,
+     .options = {{"accept-loss", NULL, "go on without the buckets that no shard has"}}},
+    {0},
+};

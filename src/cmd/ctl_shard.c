@@ -1,0 +1,162 @@
+#include "cmd/ctl_shard.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cmd/brevisctl.h"
+#include "service/move_plan.h"
+#include "service/reshard.h"
+#include "store/census.h"
+#include "util/log.h"
+
+/* A mover shows itself to the shard that it works on about once a second. */
+#define MOVER_SILENCE (15 * SECOND)
+
+bool shards_named(const struct settings *settings, struct text_list names, uint64_t *shards)
+{
+    *shards = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        int shard = settings_find_shard(settings, names.items[i]);
+        if (shard < 0) {
+            log_error("there is no shard %s in %s", names.items[i], settings->path);
+            return false;
+        }
+        *shards |= UINT64_C(1) << shard;
+    }
+    return true;
+}
+
+/* Status */
+
+/* When a drained shard can go: see docs/sharding.md. */
+static const char *describe_drained(struct invocation *invocation, int index,
+                                    const struct shard_census *shard)
+{
+    const struct service *service = invocation->service;
+    if (shard->owned.count || shard->given_up.count)
+        return "draining";
+    if (index == 0)
+        return "drained; stays as home";
+    usec wait = shard->last_change_at + service->settings->redis.lifetime - clock_now();
+    if (wait > 0)
+        return arena_format(&invocation->arena,
+                            "drained; keep it %" PRId64
+                            " s more, until every cache has its changes",
+                            wait / SECOND + 1);
+    return "drained; may be removed";
+}
+
+static void print_shard(struct invocation *invocation, int index, const struct shard_census *shard)
+{
+    printf("%-16s ", invocation->service->settings->shards[index].name);
+    if (!shard->answered) {
+        printf("%7s %12s %9s  down\n", "-", "-", "-");
+        return;
+    }
+    const char *role = index == 0 ? "home" : shard->owned.count ? "in use" : "empty";
+    printf("%7d %12" PRId64 " %9" PRId64 "  %s\n", shard->owned.count, shard->links,
+           shard->bytes >> 20, shard->drained ? describe_drained(invocation, index, shard) : role);
+}
+
+static void print_outlook(const struct census *census)
+{
+    uint64_t drained = 0;
+    usec seen_at = 0;
+    int leftovers = 0, strays = 0;
+    for (int i = 0; i < census->shard_count; i++) {
+        drained |= (uint64_t)census->shards[i].drained << i;
+        seen_at = GREATER(seen_at, census->shards[i].mover_seen_at);
+        leftovers += census->shards[i].leftovers.count;
+    }
+    uint8_t shard_of[BUCKET_COUNT];
+    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+        int owner = 0;
+        strays += census_owners(census, (uint16_t)bucket, &owner) != 1;
+        shard_of[bucket] = (uint8_t)owner;
+    }
+    bool has_room = __builtin_popcountll(drained) < census->shard_count;
+    int due = has_room ? move_plan(shard_of, census->shard_count, drained, true) : 0;
+
+    if (clock_now() - seen_at < MOVER_SILENCE)
+        puts("A move is under way, or has just been cut short.");
+    else if (seen_at)
+        puts("A move was cut short: run it again.");
+    else if (strays)
+        printf("%d buckets have no owner here, or two: the settings lack a shard, or a restore was "
+               "not finished.\n",
+               strays);
+    else if (due)
+        printf("brevisctl shard rebalance would move %d buckets.\n", due);
+    else if (leftovers)
+        printf("brevisctl shard rebalance would remove old copies of %d buckets.\n", leftovers);
+    else
+        puts("The shards are balanced.");
+}
+
+static bool show_status(struct invocation *invocation)
+{
+    struct census *census = census_take(invocation->service->store);
+    printf("%-16s %7s %12s %9s  %s\n", "SHARD", "BUCKETS", "LINKS (EST.)", "MB", "STATE");
+    for (int i = 0; i < census->shard_count; i++)
+        print_shard(invocation, i, &census->shards[i]);
+    bool complete = census->all_answered;
+    if (complete)
+        print_outlook(census);
+    free(census);
+    return complete;
+}
+
+/* Moving */
+
+static void print_progress(const struct reshard_progress *progress)
+{
+    printf("%d of %d buckets moved, %" PRId64 " rows copied; now from %s to %s\n",
+           progress->buckets_moved, progress->buckets_planned, progress->rows_copied,
+           progress->source, progress->target);
+    fflush(stdout);
+}
+
+static bool carry_out(struct invocation *invocation, struct reshard_order order)
+{
+    struct reshard_progress progress;
+    order.report = print_progress;
+    if (!reshard(invocation->service->store, &order, &progress)) {
+        log_error("stopped after %d buckets; nothing is lost, and running it again goes on from "
+                  "there",
+                  progress.buckets_moved);
+        return false;
+    }
+    if (progress.buckets_moved)
+        printf("Moved %d buckets with %" PRId64 " rows. Writes paused for at most %" PRId64
+               " ms at a time.\n",
+               progress.buckets_moved, progress.rows_copied,
+               progress.longest_freeze / MILLISECOND + 1);
+    else
+        puts("No bucket needs to move.");
+    return show_status(invocation);
+}
+
+static bool rebalance(struct invocation *invocation)
+{
+    struct reshard_order order = {.even = true};
+    return shards_named(invocation->service->settings, invocation_options(invocation, "include"),
+                        &order.undrain) &&
+           carry_out(invocation, order);
+}
+
+static bool drain(struct invocation *invocation)
+{
+    struct reshard_order order = {0};
+    return shards_named(invocation->service->settings, invocation->operands, &order.drain) &&
+           carry_out(invocation, order);
+}
+
+const struct command shard_commands[] = {
+    {"shard status", "", "Show what each shard holds", NEEDS_SERVICE, .run = show_status},
+    {"shard rebalance", "", "Move buckets until the shards hold equal shares", NEEDS_SERVICE,
+     rebalance, .options = {{"include", "NAME", "give a drained shard buckets again"}}},
+    {"shard drain", "NAME", "Move all of a shard's buckets to the others", NEEDS_SERVICE,
+     .run = drain},
+    {0},
+};
