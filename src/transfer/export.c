@@ -209,6 +209,6 @@ bool export_links(struct service *service, enum export_format format, int64_t ow
         arena_free(&page.arena);
     }
     roster_free(&exporter.roster);
-    arena_free(&export.arena);
+    arena_free(&exporter.arena);
     return going;
 }
