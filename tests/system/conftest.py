@@ -13,6 +13,8 @@ BREVIS_BIN names the programs' folder (default build/). Take the first fixture t
     new_stack(...)         Makes a stack for this test alone, with the options of Stack.up(). For
                            tests that need it empty, add shards or damage its data.
     module_stack(...)      The same for a module's own fixture: one stack for many tests.
+    own_brevisd(...)       Starts a second brevisd on the shared stack's backends, listening at
+                           place/"brevis.sock". Talk to it with ask() or FastCGI.
 
     def test_a_cached_link_outlives_its_shard(breakable):
         api = breakable.new_user()
@@ -27,10 +29,13 @@ from any program fails the test during which it appears, or else the run.
 import importlib.util
 import os
 import signal
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
-from harness import Stack, sanitizers
+from harness import BIN, Stack, sanitizers
 
 WEB_SERVERS = ["nginx", "lighttpd"]
 
@@ -161,3 +166,33 @@ def web_breakable(request, breakable):
 @pytest.fixture
 def replicated(replicated_lender):
     yield from replicated_lender.lend()
+
+
+@pytest.fixture
+def place():
+    """A directory with a path short enough for a socket, which any user may pass through."""
+    with tempfile.TemporaryDirectory(prefix="brevis-") as directory:
+        os.chmod(directory, 0o755)
+        yield Path(directory)
+
+
+@pytest.fixture
+def own_brevisd(stack, place):
+    """Starts one more brevisd on the shared stack's backends; returns its Popen."""
+    processes = []
+
+    def start(settings=None, before=(), **options):
+        config = stack.write_config(place / "brevis.conf", {
+            "server.listen": place / "brevis.sock", "server.state_directory": place / "state",
+            "server.workers": 1, **(settings or {})})
+        (place / "state").mkdir(exist_ok=True)
+        with open(place / "log", "a") as log:
+            command = [*before, BIN / "brevisd", "--config", config]
+            processes.append(subprocess.Popen(list(map(str, command)), stderr=log, **options))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.terminate()
+        process.wait(60)
+    sanitizers.scan((place / "log").read_text())

@@ -7,55 +7,14 @@ import pwd
 import signal
 import socket
 import stat
-import subprocess
-import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from harness import BIN, FastCGI, free_port, run, sanitizers, unique, wait_until
+from harness import BIN, ask, free_port, run, unique, wait_until
 from harness.programs import children, is_alive
-
-
-@pytest.fixture
-def place():
-    """A directory with a path short enough for a socket, which any user may pass through."""
-    with tempfile.TemporaryDirectory(prefix="brevis-") as directory:
-        os.chmod(directory, 0o755)
-        yield Path(directory)
-
-
-@pytest.fixture
-def own_brevisd(stack, place):
-    """Starts one more brevisd on the shared stack's backends; returns its Popen."""
-    processes = []
-
-    def start(settings=None, before=(), **options):
-        config = stack.write_config(place / "brevis.conf", {
-            "server.listen": place / "brevis.sock", "server.state_directory": place / "state",
-            "server.workers": 1, **(settings or {})})
-        (place / "state").mkdir(exist_ok=True)
-        with open(place / "log", "a") as log:
-            command = [*before, BIN / "brevisd", "--config", config]
-            processes.append(subprocess.Popen(list(map(str, command)), stderr=log, **options))
-        return processes[-1]
-
-    yield start
-    for process in processes:
-        process.terminate()
-        process.wait(60)
-    sanitizers.scan((place / "log").read_text())
-
-
-def ask(address, path):
-    """A GET over FastCGI, once something listens at the address."""
-    def attempt():
-        with contextlib.suppress(ConnectionRefusedError, FileNotFoundError), \
-                FastCGI(address) as connection:
-            return connection.request("GET", path)
-    return wait_until(attempt, f"an answer at {address}")
 
 
 def test_the_socket_is_for_its_owner_and_group_only(stack):

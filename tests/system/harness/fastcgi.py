@@ -1,10 +1,12 @@
 """A FastCGI client, for talking to brevisd without a web server between."""
 
+import contextlib
 import email.parser
 import socket
 import struct
 
 from .client import Reply
+from .waiting import wait_until
 
 BEGIN_REQUEST, END_REQUEST, PARAMS, STDIN, STDOUT = 1, 3, 4, 5, 6
 RESPONDER = 1
@@ -87,3 +89,12 @@ class FastCGI:
     def request(self, method, path, body=b"", keep=True, **parameters):
         self.send(self.encode(method, path, body, keep, **parameters))
         return self.receive(method, path)
+
+
+def ask(address, path):
+    """A GET over FastCGI, once something listens at the address."""
+    def attempt():
+        with contextlib.suppress(ConnectionRefusedError, FileNotFoundError), \
+                FastCGI(address) as connection:
+            return connection.request("GET", path)
+    return wait_until(attempt, f"an answer at {address}")
