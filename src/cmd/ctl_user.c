@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cmd/brevisctl.h"
+#include "service/owner_blocks.h"
 #include "service/users.h"
 #include "util/log.h"
 #include "util/timestamp.h"
@@ -81,13 +82,28 @@ static bool set_disabled(const struct invocation *invocation, struct user *user,
 static bool disable(struct invocation *invocation)
 {
     struct user user;
-    return change(invocation, set_disabled, &user);
+    size_t count;
+    if (!change(invocation, set_disabled, &user))
+        return false;
+    if (!invocation_option(invocation, "block-links"))
+        return true;
+    if (!owner_blocks_place(invocation->service, user.id, &count))
+        return command_unavailable();
+    printf("Links blocked: %zu\n", count);
+    return true;
 }
 
 static bool enable(struct invocation *invocation)
 {
     struct user user;
-    return change(invocation, set_disabled, &user);
+    size_t count;
+    if (!change(invocation, set_disabled, &user))
+        return false;
+    if (!owner_blocks_lift(invocation->service, user.id, &count))
+        return command_unavailable();
+    if (count)
+        printf("Links unblocked: %zu\n", count);
+    return true;
 }
 
 static const char *rate_text(const struct user *user, struct arena *arena)
@@ -134,7 +150,12 @@ const struct command user_commands[] = {
      {USER_OPTIONS, {"no-admin", NULL, "take that away"}}},
     {"user passwd", "NAME", "Set a console password, from the terminal or standard input",
      NEEDS_SERVICE, .run = passwd},
-    {"user disable", "NAME", "Refuse a user's keys and password", NEEDS_CACHE, .run = disable},
+    {"user disable",
+     "NAME",
+     "Refuse a user's keys and password",
+     NEEDS_CACHE,
+     disable,
+     {{"block-links", NULL, "also make all their links answer 403"}}},
     {"user enable", "NAME", "Undo user disable", NEEDS_CACHE, .run = enable},
     {0},
 };
