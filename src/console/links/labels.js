@@ -1,0 +1,62 @@
+/** How a link is named and marked, wherever it appears. */
+
+import { place } from '../places.js';
+import { h } from '../ui/dom.js';
+import { moment, number, withoutScheme } from '../ui/format.js';
+import { badge } from '../ui/widgets.js';
+
+/** @import { Link, Status } from '../types.js' */
+/** @import { Leaf } from '../ui/dom.js' */
+
+/** @type {Record<Status, Parameters<typeof badge>>} */
+export const STATUSES = {
+  live: ['Live', 'good'],
+  scheduled: ['Scheduled', 'info'],
+  expired: ['Expired', 'warn'],
+  'used-up': ['Used up', 'warn'],
+  blocked: ['Blocked', 'bad'],
+  deleted: ['Deleted', 'plain'],
+};
+
+/**
+ * @param {Link} link
+ * @returns {string} the site that it leads to, or '' if it is not to the web
+ */
+export function siteOf(link) {
+  return /^https?:\/\/(?:www\.)?([^/?#]*)/i.exec(link.longUrl ?? '')?.[1] ?? '';
+}
+
+/**
+ * @param {Link} link
+ * @returns {string}
+ */
+export function nameOf(link) {
+  return link.title || siteOf(link) || withoutScheme(link.shortUrl);
+}
+
+/**
+ * @param {Link} link
+ * @param {string} kind such as 'qr.png'
+ * @returns {string}
+ */
+export function fileNameOf(link, kind) {
+  return `${link.code}-${kind}`;
+}
+
+/**
+ * @param {Link} link
+ * @param {string} [owner] whose links a click on a tag lists
+ * @returns {Leaf[]} its state, guards and tags
+ */
+export function labelsOf(link, owner) {
+  const status = badge(...STATUSES[link.status]);
+  if (link.status === 'scheduled' && link.startsAt) status.append(` for ${moment(link.startsAt)}`);
+  return [
+    status,
+    link.hasPassword && badge('Password', 'plain'),
+    link.maxClicks !== null
+    && badge(`${number(link.usedClicks ?? 0)} of ${number(link.maxClicks)} used`, 'plain'),
+    ...link.tags.map((tag) =>
+      h('a', { class: 'tag clip', dir: 'auto', href: place('links', { tag, owner }) }, tag)),
+  ];
+}

@@ -1,0 +1,75 @@
+/* What the API answers; /api/openapi.json describes each member. */
+
+export type Status = 'live' | 'scheduled' | 'blocked' | 'expired' | 'used-up' | 'deleted';
+
+export interface Link {
+  shortUrl: string;
+  code: string;
+  domain: string;
+  longUrl: string | null;
+  status: Status;
+  createdAt: string;
+  startsAt: string | null;
+  expiresAt: string | null;
+  title: string | null;
+  tags: string[];
+  permanent: boolean;
+  forwardQuery: boolean;
+  maxClicks: number | null;
+  usedClicks: number | null;
+  hasPassword: boolean;
+  blockReason: string | null;
+  ownerId: number;
+  clicks?: number;
+}
+
+export interface Share {
+  name: string;
+  clicks: number;
+}
+
+export type Breakdown = 'referrers' | 'countries' | 'browsers' | 'systems' | 'devices';
+
+export interface Stats extends Record<Breakdown, Share[]> {
+  clicks: number;
+  botClicks: number;
+  countedAt: string | null;
+  interval: 'hour' | 'day';
+  series: { at: string; clicks: number }[];
+}
+
+export interface Totals {
+  links: number;
+  clicks: number;
+  botClicks: number;
+  topLinks: Link[];
+}
+
+export interface Tag {
+  name: string;
+  links: number;
+}
+
+export interface User {
+  id: number;
+  name: string;
+  email: string;
+  admin: boolean;
+  disabled: boolean;
+  hasPassword: boolean;
+  rate: number | 'unlimited' | null;
+  createdAt: string;
+}
+
+export interface Me {
+  user: User;
+  domains: string[];
+  defaults: { expiresIn: number | null; permanent: boolean };
+  aliasLength: { min: number; max: number };
+}
+
+export interface Key {
+  id: number;
+  label: string | null;
+  createdAt: string;
+}

@@ -1,0 +1,97 @@
+/** Modal dialogs. The browser keeps the focus inside, closes on Escape and gives the focus back. */
+
+import { h, newId } from './dom.js';
+import { field, form, input, submitButton } from './forms.js';
+import { icon } from './icons.js';
+import { button, iconButton, toast } from './widgets.js';
+
+/** @import { Child } from './dom.js' */
+
+/**
+ * @param {string} title
+ * @param {...Child} children
+ * @returns {HTMLDialogElement}
+ */
+export function openDialog(title, ...children) {
+  const id = newId();
+  const dialog = h('dialog', { 'aria-labelledby': id }, h('h2', { id }, title), ...children);
+  dialog.append(iconButton('close', 'Close', () => dialog.close()));
+  dialog.addEventListener('close', () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+}
+
+/**
+ * A form that stays open until its action succeeds or it is cancelled.
+ * @template Result
+ * @param {object} options
+ * @param {string} options.title
+ * @param {string} options.verb the label of its button
+ * @param {boolean} [options.danger]
+ * @param {(values: Record<string, string>) => Promise<Result>} options.action
+ * @param {(result: Result) => unknown} options.done called when it has closed
+ * @param {Child} fields
+ * @returns {HTMLFormElement}
+ */
+export function openForm({ title, verb, danger, action, done }, fields) {
+  const buttons = [
+    button('Cancel', () => dialog.close()), submitButton(verb, danger ? 'danger' : 'primary')];
+  const element = form(async (values) => {
+    const result = await action(values);
+    dialog.close();
+    done(result);
+  }, fields, buttons);
+  const dialog = openDialog(title, element);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ * @param {Child} [after]
+ * @returns {HTMLElement} a field whose text is selected, ready to be copied
+ */
+export function copyField(label, text, after) {
+  const control = input('copy', { value: text, readonly: true, onfocus: () => control.select() });
+  return field(label, control, { after });
+}
+
+/**
+ * A page served without HTTPS has no clipboard, so there the user is given the text to copy.
+ * @param {string} text
+ * @returns {Promise<boolean>} whether it is on the clipboard
+ */
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    openDialog('Copy', copyField('Press Ctrl+C or ⌘C, or hold a finger on the text', text));
+    return false;
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {'primary' | 'bare'} kind
+ * @returns {HTMLButtonElement}
+ */
+export function copyButton(text, kind) {
+  async function action() {
+    if (!await copy(text)) return;
+    toast('Copied');
+    element.classList.add('copied');
+    setTimeout(() => element.classList.remove('copied'), 1500);
+  }
+  const element = kind === 'bare'
+    ? iconButton('copy', 'Copy', action)
+    : button('Copy', action, { icon: 'copy', kind });
+  element.prepend(icon('check'));
+  element.classList.add('copy');
+  return element;
+}

@@ -1,0 +1,71 @@
+/** Numbers, times and addresses as people read them. */
+
+/**
+ * @param {number} value
+ * @returns {string}
+ */
+export function number(value) {
+  return value.toLocaleString();
+}
+
+/**
+ * @param {number} value
+ * @param {string} noun
+ * @returns {string} such as "1 click" or "2 clicks"
+ */
+export function count(value, noun) {
+  return `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/**
+ * @param {number} share from 0 to 1
+ * @returns {string}
+ */
+export function percent(share) {
+  return share > 0 && share < 0.005
+    ? `<${percent(0.01)}`
+    : share.toLocaleString(undefined, { style: 'percent' });
+}
+
+/**
+ * @param {string} time
+ * @returns {string}
+ */
+export function day(time) {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+}
+
+/**
+ * @param {string} time
+ * @returns {string}
+ */
+export function moment(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/**
+ * @param {string | null} time
+ * @returns {string} the value of a datetime-local input that shows it
+ */
+export function localInput(time) {
+  if (!time) return '';
+  const date = new Date(time);
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 'yyyy-mm-ddThh:mm'.length);
+}
+
+/**
+ * @param {string} url
+ * @returns {string}
+ */
+export function withoutScheme(url) {
+  return url.replace(/^https?:\/\//i, '');
+}
+
+/**
+ * @param {string} text
+ * @returns {string} with a capital letter first and a full stop last
+ */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? '' : '.');
+}

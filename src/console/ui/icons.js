@@ -1,0 +1,42 @@
+/** Icons, each one stroked path on a grid of 24. */
+
+const RING = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18';
+
+const PATHS = {
+  account: 'M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4.5 20a8 6.5 0 0 1 15 0',
+  back: 'M19 12H5M11 6l-6 6 6 6',
+  block: `${RING}M6 6l12 12`,
+  chart: 'M5 20v-7M12 20V4M19 20V9',
+  check: 'M5 12.5l4.5 4.5L19 7',
+  close: 'M6 6l12 12M18 6L6 18',
+  copy: 'M11 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2'
+    + 'M5 15a2 2 0 0 1-1-2V6a2 2 0 0 1 2-2h7a2 2 0 0 1 2 1',
+  download: 'M12 4v11M7 10.5l5 5 5-5M5 20h14',
+  edit: 'M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5',
+  key: 'M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8M11 13l9-9M16 8l3 3',
+  link: 'M9 17H7A5 5 0 0 1 7 7h2M15 7h2a5 5 0 0 1 0 10h-2M8 12h8',
+  plus: 'M12 5v14M5 12h14',
+  qr: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v.1M14 20v-.1M18 20h2v-2',
+  search: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14M16 16l4.5 4.5',
+  signOut: 'M10 4H5v16h5M10 12h10M16 8l4 4-4 4',
+  trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5',
+  users: 'M9 5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M3 20a6 5 0 0 1 12 0'
+    + 'M16 5.5a3.5 3.5 0 0 1 0 6M18 15.5a5 5 0 0 1 3 4.5',
+  warning: `${RING}M12 8v5M12 16v.1`,
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/**
+ * @param {IconName} name
+ * @returns {SVGElement}
+ */
+export function icon(name) {
+  const namespace = 'http://www.w3.org/2000/svg';
+  const svg = document.createElementNS(namespace, 'svg');
+  svg.setAttribute('class', 'icon');
+  svg.setAttribute('viewBox', '0 0 24 24');
+  svg.setAttribute('aria-hidden', 'true');
+  svg.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', PATHS[name]);
+  return svg;
+}
