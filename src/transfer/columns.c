@@ -56,7 +56,11 @@ static const char *block_names[] = {
     [BLOCK_SAFE_BROWSING] = "safe-browsing",
     [BLOCK_WEB_RISK] = "web-risk",
     [BLOCK_REDIRECTS] = "redirects",
+    [BLOCK_OWNER] = "owner",
+    [BLOCK_OWNER_CLEARED] = "owner-over-cleared",
+    [BLOCK_OWNER_SUSPECT] = "owner-over-suspect",
 };
+_Static_assert(COUNT_OF(block_names) == BLOCK_KINDS, "an export must name every kind of block");
 const struct text_list column_block_names = {block_names, COUNT_OF(block_names)};
 
 const char *column_name(enum column column)

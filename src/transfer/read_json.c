@@ -28,9 +28,17 @@ static const char *skip_space(const char *at)
     return at + strspn(at, SPACE);
 }
 
+/* A comment or a code fence, as JSON has around it when it is copied from a page. */
+static bool is_wrapping(const char *at)
+{
+    return text_starts_with(at, "//") || text_starts_with(at, "```");
+}
+
 bool reader_sees_json(const struct source *source)
 {
     const char *first = skip_space(source->at);
+    while (is_wrapping(first))
+        first = skip_space(source_line_end(source, first));
     if (*first != '{' && *first != '[')
         return false;
     char second = *skip_space(first + 1); /* the title of a table may be in brackets */
@@ -239,6 +247,10 @@ static bool read_page(struct walk *walk, const char *links)
 static bool read_next(struct walk *walk, bool *has_lines)
 {
     struct source *source = walk->source;
+    if (is_wrapping(source->at)) {
+        source_advance(source, source_line_end(source, source->at));
+        return true;
+    }
     if (*source->at == '[')
         return read_array(walk);
     const char *at = *has_lines ? NULL : find_links(walk);

@@ -9,9 +9,7 @@ static int compare_with_name(const void *name, const void *user)
 
 static int compare_ids(const void *a, const void *b)
 {
-    int64_t first = (*(const struct user *const *)a)->id,
-            second = (*(const struct user *const *)b)->id;
-    return (first > second) - (first < second);
+    return ORDER_OF((*(const struct user *const *)a)->id, (*(const struct user *const *)b)->id);
 }
 
 bool roster_read(struct roster *roster, struct db *home)
