@@ -1,6 +1,8 @@
 #ifdef PART_HTTP_INCLUDES
+#include "http/handle_stats.h"
 #endif
 #ifdef PART_ROUTES
+    {"stats", READ, "/stats/{code}", FOR_USERS, LANE_API, .handle = handle_stats},
 #endif
 #ifdef PART_COMMAND_DECLARATIONS
 #endif

@@ -21,7 +21,7 @@
 #define SEAL_AFTER_IN_BACKLOG MINUTE
 #define WARNING_INTERVAL MINUTE
 
-enum { BACKLOG_SEGMENTS = 200, DISK_BLOCK = 4096 };
+enum { BACKLOG_SEGMENTS = 200 };
 
 struct spool_gauge *spool_gauge_new(void)
 {
@@ -36,11 +36,6 @@ void spool_gauge_free(struct spool_gauge *gauge)
 const char *spool_folder(const struct settings *settings, struct arena *arena)
 {
     return arena_format(arena, "%s/spool", settings->server.state_directory);
-}
-
-static int64_t size_on_disk(int64_t size)
-{
-    return (size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
 }
 
 /* Listing */
@@ -69,7 +64,7 @@ bool spool_survey(const struct settings *settings, struct arena *arena, struct s
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
             survey->segments[survey->count++] = (struct segment){
                 arena_text(arena, entries[i]->d_name), status.st_size, status.st_mtime * SECOND};
-            survey->bytes += size_on_disk(status.st_size);
+            survey->bytes += status.st_size;
         }
         free(entries[i]);
     }
@@ -146,19 +141,17 @@ static bool open_segment(struct spool *spool)
 static const char *append(struct spool *spool, size_t *written)
 {
     const struct buffer *added = &spool->added;
-    int64_t growth = size_on_disk(spool->segment_size + (int64_t)added->length) -
-                     size_on_disk(spool->segment_size);
-    if (growth && atomic_load(&spool->gauge->bytes) + growth > spool->size_max)
+    if (atomic_load(&spool->gauge->bytes) + (int64_t)added->length > spool->size_max)
         return "it is full (clicks.spool_size)";
     if (spool->segment < 0 && !open_segment(spool))
         return strerror(errno);
-    atomic_fetch_add(&spool->gauge->bytes, growth);
     while (*written < added->length) {
         ssize_t more = write(spool->segment, added->bytes + *written, added->length - *written);
         if (more < 0)
             return strerror(errno);
         *written += (size_t)more;
         spool->segment_size += more;
+        atomic_fetch_add(&spool->gauge->bytes, more);
     }
     return NULL;
 }

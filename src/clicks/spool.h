@@ -33,7 +33,7 @@ struct segment {
 struct spool_survey {
     struct segment *segments; /* oldest first */
     size_t count;
-    int64_t bytes; /* that they take on the disk */
+    int64_t bytes;
 };
 
 const char *spool_folder(const struct settings *settings, struct arena *arena);

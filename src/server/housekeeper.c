@@ -3,12 +3,16 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "clicks/shipper.h"
 #include "service/codes.h"
 #include "service/replay.h"
 #include "util/memory.h"
 #include "util/thread.h"
 
 #define TICK (50 * MILLISECOND)
+
+/* How long last runs may go on. What they leave is there for the next housekeeper. */
+#define LAST_RUNS (3 * SECOND)
 
 struct servant {
     const struct chore *chore;
@@ -48,15 +52,21 @@ static bool follow_home(struct servant *servant)
     return false;
 }
 
+static bool ship_clicks(struct servant *servant)
+{
+    return shipper_run(servant->service->store, servant->commons->node->spool);
+}
+
 static const struct chore {
     bool (*run)(struct servant *);
     usec interval;
     enum db_role role;
-    bool for_each_shard;
+    bool for_each_shard, has_last_run;
 } chores[] = {
     {watch_shard, 250 * MILLISECOND, DB_WATCHER, true},
     {watch_redis, 100 * MILLISECOND, DB_WORKER, false},
     {follow_home, 500 * MILLISECOND, DB_WORKER, false},
+    {ship_clicks, 200 * MILLISECOND, DB_WORKER, false, .has_last_run = true},
 };
 
 static void *work(void *argument)
@@ -72,6 +82,9 @@ static void *work(void *argument)
              slept += TICK)
             clock_sleep(TICK);
     }
+    usec end = clock_steady() + LAST_RUNS;
+    while (chore->has_last_run && chore->run(servant) && clock_steady() < end)
+        continue;
     service_free(servant->service);
     return NULL;
 }

@@ -9,6 +9,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "clicks/agent.h"
+#include "clicks/country.h"
+#include "clicks/referrer.h"
+#include "clicks/spool.h"
 #include "http/respond.h"
 #include "http/routes.h"
 #include "server/lanes.h"
@@ -27,6 +31,8 @@ struct worker {
     struct metrics *metrics;
     struct lanes *lanes;
     struct refresher *refresher;
+    struct agent_memo *agents;
+    struct spool *spool;
     int epoll, listener, signals;
     usec draining_since; /* 0 until SIGTERM */
     LIST_HEAD(, call) calls;
@@ -159,6 +165,35 @@ static void hand_over(struct worker *worker)
     lanes_wake(worker->lanes);
 }
 
+static void spool_click(struct worker *worker, const struct exchange *ex, usec now)
+{
+    const struct request *request = &ex->request;
+    const struct link_lookup *lookup = &ex->visit.lookup;
+    struct agent agent = agent_memo_classify(worker->agents, request->user_agent);
+    struct country country =
+        countries_find(worker->generation->commons->countries, request->country, request->address);
+    struct referrer referrer;
+    referrer_read(request->referrer, &referrer);
+    struct click click = {
+        .at = now,
+        .link_id = lookup->link.id,
+        .key = lookup->key,
+        .bot = agent.bot,
+        .traits = {referrer.name, *country.code ? country.code : NAME_UNKNOWN, agent.browser,
+                   agent.system, agent.device},
+    };
+    spool_add(worker->spool, &click);
+}
+
+static void spool_clicks(struct worker *worker)
+{
+    usec now = clock_now();
+    for (size_t i = 0; i < worker->turn_count; i++)
+        if (worker->turn[i]->exchange.clicked)
+            spool_click(worker, &worker->turn[i]->exchange, now);
+    spool_flush(worker->spool);
+}
+
 static void answer(struct worker *worker)
 {
     for (size_t i = 0; i < worker->turn_count; i++) {
@@ -194,6 +229,8 @@ static void start(struct worker *worker)
     worker->metrics = commons->node->metrics;
     worker->lanes = lanes_start(commons);
     worker->refresher = refresher_start(commons);
+    worker->agents = agent_memo_new(commons->agents);
+    worker->spool = spool_new(commons->settings, commons->node->spool);
 
     sigset_t termination;
     sigemptyset(&termination);
@@ -207,6 +244,8 @@ static void start(struct worker *worker)
 
 static void stop(struct worker *worker)
 {
+    spool_free(worker->spool);
+    agent_memo_free(worker->agents);
     refresher_stop(worker->refresher);
     lanes_stop(worker->lanes);
     service_free(worker->service);
@@ -223,6 +262,7 @@ void worker_run(const struct generation *generation, int listener, _Atomic usec 
         gather(&worker);
         serve_on_loop(&worker);
         hand_over(&worker);
+        spool_clicks(&worker);
         answer(&worker);
         if (worker.draining_since)
             close_idle_calls(&worker);

@@ -1,0 +1,18 @@
+/* Turning the click logs into sums. Any number of aggregators may run, and be killed at any point:
+ * sums are added in the transaction that moves their bucket's position on from where it was read.
+ */
+#ifndef CLICKS_AGGREGATE_H
+#define CLICKS_AGGREGATE_H
+
+#include "store/store.h"
+
+struct pass_report {
+    int64_t clicks;          /* that this pass added, or dropped with their link */
+    bool failed[SHARDS_MAX]; /* its links and its log were left for a later pass */
+    int buckets_waiting;     /* left for a later pass, on those shards or on the move */
+};
+
+/* Counts what was logged before it began, in bounded memory. Returns whether it counted it all. */
+MUST_CHECK bool aggregate_pass(struct store *store, struct pass_report *report);
+
+#endif

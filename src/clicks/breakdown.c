@@ -1,0 +1,140 @@
+#include "clicks/breakdown.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/memory.h"
+
+enum { CAPACITY_MIN = 256 };
+
+void breakdown_free(struct breakdown *breakdown)
+{
+    free(breakdown->shares);
+    *breakdown = (struct breakdown){0};
+}
+
+static int by_name(const void *one, const void *other)
+{
+    const struct share *a = one, *b = other;
+    return a->trait != b->trait ? ORDER_OF(a->trait, b->trait) : strcmp(a->name, b->name);
+}
+
+static int by_clicks(const void *one, const void *other)
+{
+    const struct share *a = one, *b = other;
+    return a->trait == b->trait && a->clicks != b->clicks ? ORDER_OF(b->clicks, a->clicks)
+                                                          : by_name(a, b);
+}
+
+static void sort(struct breakdown *breakdown, int (*compare)(const void *, const void *))
+{
+    if (breakdown->count)
+        qsort(breakdown->shares, breakdown->count, sizeof *breakdown->shares, compare);
+}
+
+/* Leaves each name once, in order. */
+static void settle(struct breakdown *breakdown)
+{
+    sort(breakdown, by_name);
+    struct share *shares = breakdown->shares;
+    size_t kept = 0;
+    for (size_t i = 0; i < breakdown->count; i++) {
+        if (kept && by_name(&shares[kept - 1], &shares[i]) == 0)
+            shares[kept - 1].clicks += shares[i].clicks;
+        else
+            shares[kept++] = shares[i];
+    }
+    breakdown->count = kept;
+}
+
+void breakdown_add(struct breakdown *breakdown, struct share share)
+{
+    if (breakdown->count == breakdown->capacity) {
+        settle(breakdown);
+        breakdown->capacity = GREATER(breakdown->count * 4, CAPACITY_MIN);
+        breakdown->shares = memory_resize(breakdown->shares, breakdown->capacity, sizeof share);
+    }
+    breakdown->shares[breakdown->count++] = share;
+}
+
+void breakdown_add_text(struct breakdown *breakdown, const char *text, struct arena *arena)
+{
+    char *rest = arena_text(arena, text);
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        long trait = strtol(line, &line, 10);
+        int64_t clicks = strtoll(line, &line, 10);
+        if (trait >= 0 && trait < TRAIT_COUNT && clicks > 0 && *line == ' ')
+            breakdown_add(breakdown, (struct share){(enum trait)trait, line + 1, clicks});
+    }
+}
+
+static bool names_a_referrer(const struct share *share)
+{
+    return share->trait == TRAIT_REFERRER && strcmp(share->name, NAME_DIRECT) != 0 &&
+           strcmp(share->name, NAME_OTHER) != 0 && strcmp(share->name, NAME_UNKNOWN) != 0;
+}
+
+static bool is_new_referrer(const struct share *share, const struct breakdown *settled)
+{
+    return names_a_referrer(share) &&
+           !(settled->count &&
+             bsearch(share, settled->shares, settled->count, sizeof *share, by_name));
+}
+
+void breakdown_add_capped(struct breakdown *breakdown, struct breakdown *more, size_t max)
+{
+    settle(breakdown);
+    size_t named = 0;
+    for (size_t i = 0; i < breakdown->count; i++)
+        named += names_a_referrer(&breakdown->shares[i]);
+
+    settle(more);
+    if (named + more->count > max) {
+        sort(more, by_clicks);
+        for (size_t i = 0; i < more->count; i++)
+            if (is_new_referrer(&more->shares[i], breakdown) && ++named > max)
+                more->shares[i].name = NAME_OTHER;
+    }
+    for (size_t i = 0; i < more->count; i++)
+        breakdown_add(breakdown, more->shares[i]);
+    settle(breakdown);
+}
+
+void breakdown_conform(struct breakdown *breakdown, const struct breakdown *model)
+{
+    for (size_t i = 0; i < breakdown->count; i++)
+        if (is_new_referrer(&breakdown->shares[i], model))
+            breakdown->shares[i].name = NAME_OTHER;
+}
+
+void breakdown_rank(struct breakdown *breakdown, size_t max)
+{
+    settle(breakdown);
+    sort(breakdown, by_clicks);
+    size_t named[TRAIT_COUNT] = {0};
+    for (size_t i = 0; i < breakdown->count; i++) {
+        struct share *share = &breakdown->shares[i];
+        if (strcmp(share->name, NAME_OTHER) != 0 && ++named[share->trait] > max)
+            share->name = NAME_OTHER;
+    }
+    settle(breakdown);
+    sort(breakdown, by_clicks);
+}
+
+const char *breakdown_text(struct breakdown *breakdown, struct arena *arena)
+{
+    settle(breakdown);
+    struct buffer text = {0};
+    for (size_t i = 0; i < breakdown->count; i++) {
+        const struct share *share = &breakdown->shares[i];
+        buffer_add_number(&text, share->trait);
+        buffer_add_char(&text, ' ');
+        buffer_add_number(&text, share->clicks);
+        buffer_add_char(&text, ' ');
+        buffer_add_text(&text, share->name);
+        buffer_add_char(&text, '\n');
+    }
+    const char *copy = arena_copy(arena, text.bytes, text.length);
+    buffer_free(&text);
+    return copy;
+}
