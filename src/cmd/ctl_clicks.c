@@ -1,0 +1,143 @@
+#include <stdio.h>
+
+#include "clicks/click.h"
+#include "cmd/brevisctl.h"
+#include "http/link_json.h"
+#include "service/domains.h"
+#include "store/click_log.h"
+#include "util/log.h"
+#include "util/timestamp.h"
+
+#define POLL_INTERVAL (250 * MILLISECOND)
+
+struct tail {
+    struct service *service;
+    const char *shard;
+    int64_t position; /* of the last click that was printed or passed over */
+    bool has_place;   /* so that a gap after it is news */
+};
+
+static void print_click(const struct tail *tail, const struct click *click, struct arena *arena)
+{
+    static const char *const members[TRAIT_COUNT] = {"referrer", "country", "browser", "system",
+                                                     "device"};
+    struct service *service = tail->service;
+    if (click->key.domain > service_directory(service)->domain_count &&
+        !store_read_directory(service->store))
+        log_warning("the home shard does not say which domain has the number %u",
+                    click->key.domain);
+
+    json_object *json = json_object_new_object();
+    json_add(json, "shard", json_object_new_string(tail->shard));
+    json_add(json, "position", json_object_new_int64(tail->position));
+    json_add(json, "at", json_object_new_string(timestamp_format_exact(click->at).text));
+    json_add(json, "domain",
+             json_object_new_string(domains_host(service, click->key.domain, arena)));
+    json_add(json, "code", json_object_new_string(click->key.code));
+    /* As text, because it has more digits than many readers of JSON keep. */
+    json_add(json, "linkId",
+             json_object_new_string(arena_format(arena, "%lld", (long long)click->link_id)));
+    json_add(json, "bot", json_object_new_boolean(click->bot));
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        json_add(json, members[trait], json_object_new_string(click->traits[trait]));
+    puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE));
+    json_object_put(json);
+}
+
+static void note_gap(const struct tail *tail, int64_t end)
+{
+    if (tail->has_place && end > tail->position)
+        log_warning("positions %lld to %lld are no longer in the log of shard %s",
+                    (long long)tail->position + 1, (long long)end, tail->shard);
+}
+
+static bool print_batch(const struct click_batch *batch, void *context)
+{
+    struct tail *tail = context;
+    int64_t position = batch->position - batch->count;
+    note_gap(tail, position);
+    struct arena arena = {0};
+    struct click click;
+    for (size_t at = 0, size; (size = click_decode(batch->bytes + at, batch->length - at, &click));
+         at += size) {
+        if (++position <= tail->position)
+            continue;
+        tail->position = position;
+        print_click(tail, &click, &arena);
+        arena_reset(&arena);
+    }
+    arena_free(&arena);
+    tail->has_place = true;
+    return fflush(stdout) == 0;
+}
+
+static bool print_news(struct tail *tail, struct db *db)
+{
+    int64_t head, reached = tail->position;
+    if (!click_log_head(db, &head) || !click_log_read(db, &reached, head, print_batch, tail))
+        return false;
+    if (tail->position > head) {
+        log_warning("the log of shard %s ends at %lld, before %lld: going on from its end",
+                    tail->shard, (long long)head, (long long)tail->position);
+        reached = head;
+    }
+    note_gap(tail, reached);
+    tail->position = reached;
+    return true;
+}
+
+static bool read_place(const char *text, struct invocation *invocation, struct tail *tails)
+{
+    const char *colon = strrchr(text, ':');
+    int64_t position;
+    if (!colon || !text_parse_number(colon + 1, 0, INT64_MAX, &position)) {
+        log_error("--from must be a shard and a position, such as shard0:1500, not %s", text);
+        return false;
+    }
+    const char *name = arena_copy(&invocation->arena, text, (size_t)(colon - text));
+    int shard = settings_find_shard(invocation->service->settings, name);
+    if (shard < 0) {
+        log_error("--from names the shard %s, which is not in the settings", name);
+        return false;
+    }
+    tails[shard].position = position;
+    tails[shard].has_place = position;
+    return true;
+}
+
+static bool tail_logs(struct invocation *invocation)
+{
+    struct service *service = invocation->service;
+    const struct settings *settings = service->settings;
+    struct tail tails[SHARDS_MAX];
+    for (int shard = 0; shard < settings->shard_count; shard++)
+        tails[shard] = (struct tail){service, settings->shards[shard].name};
+    struct text_list places = invocation_options(invocation, "from");
+    for (size_t i = 0; i < places.count; i++)
+        if (!read_place(places.items[i], invocation, tails))
+            return false;
+
+    /* With connections of its own, since print_click may ask home while a batch is being read. */
+    struct store *logs =
+        store_new(settings, service->commons->store, DB_TOOL, settings->mysql.timeout);
+    bool whole = true;
+    for (bool follows = invocation_option(invocation, "follow");; clock_sleep(POLL_INTERVAL)) {
+        for (int shard = 0; shard < settings->shard_count; shard++)
+            whole &= print_news(&tails[shard], logs->shards[shard]);
+        if (!follows || ferror(stdout))
+            break;
+    }
+    store_free(logs);
+    return whole || command_unavailable();
+}
+
+const struct command clicks_commands[] = {
+    {"clicks tail",
+     "",
+     "Print the click log as JSON Lines",
+     NEEDS_DIRECTORY,
+     tail_logs,
+     {{"from", "SHARD:N", "start after this position; once for each shard"},
+      {"follow", NULL, "keep printing new clicks"}}},
+    {0},
+};

@@ -1,0 +1,79 @@
+#include "service/cleanup.h"
+
+#include <stdlib.h>
+
+#include "store/claims.h"
+#include "store/click_positions.h"
+#include "store/job_runs.h"
+#include "store/sweep.h"
+#include "util/log.h"
+
+/* A node that died as it shipped a segment may be away this long, and still not count it twice. */
+#define BATCH_NAMES_KEPT (30 * DAY)
+
+const char *cleanup_job_subject(enum cleanup_job job)
+{
+    static const char *const subjects[CLEANUP_JOBS] = {
+        [CLEANUP_LINKS] = "dead links",     [CLEANUP_STATS] = "old links' stats",
+        [CLEANUP_CODES] = "recycled codes", [CLEANUP_HOURS] = "hourly sums",
+        [CLEANUP_CLICKS] = "logged clicks", [CLEANUP_BATCH_NAMES] = "batch names",
+        [CLEANUP_CHANGES] = "link changes", [CLEANUP_CLAIMS] = "idempotency claims",
+    };
+    return subjects[job];
+}
+
+static usec ago(usec duration)
+{
+    return duration == NEVER ? INT64_MIN : clock_now() - duration;
+}
+
+/* counted is the position up to which every bucket has counted the shard's log. */
+static bool clean_shard(const struct settings *settings, struct db *db, int64_t counted,
+                        bool dry_run, int64_t counts[CLEANUP_JOBS])
+{
+    usec first_hour = ago(settings->cleanup.hourly);
+    struct removal jobs[CLEANUP_JOBS] = {
+        [CLEANUP_LINKS] = {ago(settings->cleanup.grace)},
+        [CLEANUP_STATS] = {NEVER},
+        [CLEANUP_CODES] = {ago(settings->cleanup.recycle_after)},
+        [CLEANUP_HOURS] = {first_hour - first_hour % HOUR},
+        [CLEANUP_CLICKS] = {ago(settings->cleanup.click_log)},
+        [CLEANUP_BATCH_NAMES] = {ago(BATCH_NAMES_KEPT)},
+        [CLEANUP_CHANGES] = {ago(settings->cleanup.changes)},
+        [CLEANUP_CLAIMS] = {ago(CLAIM_LIFETIME)},
+    };
+    for (enum cleanup_job job = 0; job < CLEANUP_JOBS; job++)
+        jobs[job].dry_run = dry_run;
+
+    bool done = sweep_dead_links(db, &jobs[CLEANUP_LINKS]) &&
+                sweep_retired_stats(db, &jobs[CLEANUP_STATS]) &&
+                sweep_purged_codes(db, &jobs[CLEANUP_CODES]) &&
+                sweep_hourly_sums(db, &jobs[CLEANUP_HOURS]) &&
+                log_trim_clicks(db, counted, &jobs[CLEANUP_CLICKS]) &&
+                log_trim_batch_names(db, &jobs[CLEANUP_BATCH_NAMES]) &&
+                log_trim_changes(db, &jobs[CLEANUP_CHANGES]) &&
+                sweep_claims(db, &jobs[CLEANUP_CLAIMS]);
+    for (enum cleanup_job job = 0; job < CLEANUP_JOBS; job++)
+        counts[job] += jobs[job].count;
+    return done;
+}
+
+bool cleanup_run(struct service *service, bool dry_run, int64_t counts[CLEANUP_JOBS])
+{
+    struct store *store = service->store;
+    struct click_progress *progress = click_progress_read(store);
+    bool whole = true;
+    for (int shard = 0; shard < store->settings->shard_count; shard++) {
+        /* A bucket that was not found may have yet to read any part of any log. */
+        int64_t counted =
+            click_progress_has_all_buckets(progress) ? click_progress_slowest(progress, shard) : 0;
+        struct db *db = store->shards[shard];
+        if (progress->failed[shard] ||
+            !clean_shard(store->settings, db, counted, dry_run, counts)) {
+            log_error("shard %s failed: its cleanup waits for a later run", db_shard_name(db));
+            whole = false;
+        }
+    }
+    free(progress);
+    return whole && (dry_run || job_runs_record(store->home, JOB_CLEANUP));
+}
