@@ -6,6 +6,7 @@
 #include "clicks/shipper.h"
 #include "service/codes.h"
 #include "service/replay.h"
+#include "store/handover.h"
 #include "util/memory.h"
 #include "util/thread.h"
 
@@ -52,6 +53,12 @@ static bool follow_home(struct servant *servant)
     return false;
 }
 
+static bool tend_handovers(struct servant *servant)
+{
+    handover_tend(servant->service->store, servant->shard);
+    return false;
+}
+
 static bool ship_clicks(struct servant *servant)
 {
     return shipper_run(servant->service->store, servant->commons->node->spool);
@@ -66,6 +73,7 @@ static const struct chore {
     {watch_shard, 250 * MILLISECOND, DB_WATCHER, true},
     {watch_redis, 100 * MILLISECOND, DB_WORKER, false},
     {follow_home, 500 * MILLISECOND, DB_WORKER, false},
+    {tend_handovers, 250 * MILLISECOND, DB_WORKER, true},
     {ship_clicks, 200 * MILLISECOND, DB_WORKER, false, .has_last_run = true},
 };
 
