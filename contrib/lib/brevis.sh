@@ -114,7 +114,6 @@ reload_brevisd() {
 
 start_aggregate() {
     ! is_running aggregate || return 0
-    [[ -x ${state[bin]}/brevis-aggregate ]] || return 0
     launch aggregate "${state[bin]}/brevis-aggregate" --config "$dir/etc/brevis.conf" --follow
 }
 
