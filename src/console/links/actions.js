@@ -37,7 +37,7 @@ function warning(link, consequence) {
  * @param {Done} done
  */
 export function editLink(link, done) {
-  const fields = optionFields(link, 'Leave it empty for never.');
+  const fields = optionFields(link);
 
   /**
    * Only what was changed is sent: an expiry that has passed would be refused, and one that shows
@@ -53,10 +53,11 @@ export function editLink(link, done) {
 
   const form = openForm(
     { title: 'Edit the link', verb: 'Save', action: save, done: announcing('Saved', done) }, [
+      h('p', { class: 'subtitle soft clip' }, withoutScheme(link.shortUrl)),
       fields.title,
       fields.tags,
       h('div', { class: 'fields' },
-        fields.startsAt, fields.expiresAt, fields.maxClicks, fields.password),
+        fields.startsAt, fields.expiry, fields.maxClicks, fields.password),
       link.hasPassword && checkbox('removePassword', 'Remove the password'),
       fields.switches,
     ]);

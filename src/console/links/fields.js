@@ -2,19 +2,56 @@
 
 import { h } from '../ui/dom.js';
 import { localInput } from '../ui/format.js';
-import { VERBATIM, checkbox, field, input } from '../ui/forms.js';
+import { VERBATIM, checkbox, field, input, select } from '../ui/forms.js';
 
 /** @import { Link } from '../types.js' */
 
+const ON_A_DATE = 'date';
+
+/** @type {[expiresIn: string, label: string][]} */
+const EXPIRIES = [
+  ['1d', 'In a day'], ['7d', 'In a week'], ['30d', 'In 30 days'], ['365d', 'In a year'],
+  ['never', 'Never'], [ON_A_DATE, 'On a date…'],
+];
+
+/**
+ * @param {string} name
+ * @param {string | null} [time]
+ * @returns {HTMLInputElement}
+ */
+function timeInput(name, time = null) {
+  return input(name, { type: 'datetime-local', max: '9999-12-30T00:00', value: localInput(time) });
+}
+
 /**
  * @param {Partial<Link>} link
- * @param {string} expiryHint
- * @returns {Record<string, HTMLElement>} a field for each option, by the API's name for it
+ * @param {string} [usual] names the expiry that a new link gets by itself
+ * @returns {HTMLElement} a choice, and beneath it a date if that is chosen
  */
-export function optionFields(link, expiryHint) {
-  /** @type {(name: 'startsAt' | 'expiresAt') => HTMLInputElement} */
-  const time = (name) => input(name,
-    { type: 'datetime-local', max: '9999-12-30T00:00', value: localInput(link[name] ?? null) });
+function expiryField(link, usual) {
+  const choice = usual
+    ? select({ name: 'expiresIn' }, [['', usual], ...EXPIRIES])
+    : select({ name: 'expiresIn' }, EXPIRIES, link.expiresAt ? ON_A_DATE : 'never');
+  const date = timeInput('expiresAt', link.expiresAt);
+  const dateField = field('Expiry date', date);
+  dateField.classList.add('unlabelled');
+  date.required = true;
+
+  function follow() {
+    dateField.hidden = date.disabled = choice.value !== ON_A_DATE;
+  }
+  choice.addEventListener('change', follow);
+  follow();
+  return h('div', { class: 'field' },
+    field('Expires', choice, { subject: 'The expiry' }), dateField);
+}
+
+/**
+ * @param {Partial<Link>} link
+ * @param {string} [usualExpiry] for a new link
+ * @returns {Record<string, HTMLElement>} a field for each option
+ */
+export function optionFields(link, usualExpiry) {
   const password = input('password', {
     placeholder: link.hasPassword ? 'Unchanged' : 'None', ...VERBATIM,
   });
@@ -23,9 +60,9 @@ export function optionFields(link, expiryHint) {
       { hint: 'Visitors do not see it.' }),
     tags: field('Tags', input('tags', { value: link.tags?.join(', '), autocapitalize: 'none' }),
       { hint: 'Separate them with commas.', subject: 'The list of tags' }),
-    startsAt: field('Starts', time('startsAt'),
+    startsAt: field('Starts', timeInput('startsAt', link.startsAt),
       { hint: 'Leave it empty to start at once.', subject: 'The start' }),
-    expiresAt: field('Expires', time('expiresAt'), { hint: expiryHint, subject: 'The expiry' }),
+    expiry: expiryField(link, usualExpiry),
     maxClicks: field('Click limit',
       input('maxClicks', { type: 'number', min: 1, value: link.maxClicks, placeholder: 'None' }),
       { hint: 'The link ends after this many.' }),
@@ -53,7 +90,9 @@ export function optionMembers(values) {
     title: values.title.trim() || null,
     tags: values.tags.split(',').map((tag) => tag.trim()).filter(Boolean),
     startsAt: time(values.startsAt),
-    expiresAt: time(values.expiresAt),
+    ...values.expiresIn === ON_A_DATE
+      ? { expiresAt: time(values.expiresAt) }
+      : { expiresIn: values.expiresIn },
     maxClicks: values.maxClicks ? Number(values.maxClicks) : null,
     password: values.password || null,
     forwardQuery: 'forwardQuery' in values,

@@ -50,7 +50,7 @@ function aliasField({ domains, aliasLength }) {
 function foldedOptions(me, preview) {
   const { expiresIn, permanent } = me.defaults;
   const lapse = expiresIn && day(new Date(Date.now() + expiresIn * 1000).toISOString());
-  const fields = optionFields({ permanent }, `Leave it empty for ${lapse || 'never'}.`);
+  const fields = optionFields({ permanent }, `As usual (${lapse || 'never'})`);
   const campaign = CAMPAIGN_PARAMETERS.map(({ name, label, example }) =>
     field(label, input(name, { placeholder: example, ...VERBATIM })));
 
@@ -62,7 +62,7 @@ function foldedOptions(me, preview) {
       h('div', { class: 'fields narrow' }, campaign), preview),
     group('Limit it', '',
       h('div', { class: 'fields' },
-        fields.startsAt, fields.expiresAt, fields.maxClicks, fields.password),
+        fields.startsAt, fields.expiry, fields.maxClicks, fields.password),
       fields.switches),
     h('div', { class: 'buttons' }, submitButton('Shorten with these options')));
 }
@@ -96,7 +96,7 @@ export function shortenBox(me, made) {
   const offer = h('div', { class: 'offer notice info spread' });
   const outcome = h('div', { class: 'outcome', role: 'status' });
   const preview = h('output', { class: 'hint' });
-  const options = foldedOptions(me, preview);
+  let options = foldedOptions(me, preview);
   let attempt = { request: '', key: '' };
 
   /** @param {string} completed */
@@ -135,9 +135,11 @@ export function shortenBox(me, made) {
     const link = /** @type {Link} */ (await call('POST', '/shorten', { body, headers }));
 
     attempt = { request: '', key: '' };
-    element.reset();
+    address.value = '';
     fill(preview);
-    options.open = false;
+    const fresh = foldedOptions(me, preview);
+    options.replaceWith(fresh);
+    options = fresh;
     showMade(link, outcome);
     made(link);
   }

@@ -90,7 +90,7 @@ export function submitButton(label, kind = 'primary') {
  * @returns {string} worded to follow the field's subject
  */
 function causeOfInvalid({ validity, type }) {
-  if (validity.valueMissing) return 'is missing';
+  if (validity.valueMissing && !validity.badInput) return 'is missing';
   if (type === 'number') return 'must be a whole number above zero';
   return type === 'date' ? 'must be a whole date' : 'needs both a date and a time';
 }

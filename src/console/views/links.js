@@ -1,6 +1,7 @@
 /** The first view: the box that shortens, and the list with its filters. */
 
 import { call } from '../api.js';
+import { downloadButton } from '../links/download.js';
 import { STATUSES } from '../links/labels.js';
 import { linkList } from '../links/list.js';
 import { otherUsers, ownerSelect } from '../links/owners.js';
@@ -11,6 +12,7 @@ import { VERBATIM, input, select } from '../ui/forms.js';
 import { icon } from '../ui/icons.js';
 import { card } from '../ui/widgets.js';
 
+/** @import { Filters } from '../links/list.js' */
 /** @import { Me, Tag } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 
@@ -46,16 +48,16 @@ export function linksView(me, query) {
   const results = h('div');
   let pause = 0;
 
-  /** @returns {string} */
-  function chosenOwner() {
-    return owner ? owner.value || me.user.name : '';
+  /** @returns {Filters} */
+  function filters() {
+    const ownerName = owner ? owner.value || me.user.name : '';
+    return { q: search.value.trim(), tag: tag.value, status: status.value, owner: ownerName };
   }
 
   function showList() {
     clearTimeout(pause);
-    const filters = { q: search.value.trim(), tag: tag.value, status: status.value };
-    if (results.isConnected) remember({ ...filters, owner: owner?.value });
-    fill(results, linkList({ ...filters, owner: chosenOwner() }, {
+    if (results.isConnected) remember({ ...filters(), owner: owner?.value });
+    fill(results, linkList(filters(), {
       owners,
       changed: loadTags,
       clearFilters() {
@@ -73,7 +75,7 @@ export function linksView(me, query) {
   async function loadTags() {
     // If the service is down the list says so, and the tags on offer stay as they are.
     const answer = /** @type {{tags: Tag[]} | null} */ (
-      await call('GET', '/api/me/tags', { query: { owner: chosenOwner() } }).catch(() => null));
+      await call('GET', '/api/me/tags', { query: { owner: filters().owner } }).catch(() => null));
     if (answer) offerTags(tag, answer.tags.map(({ name }) => name), tag.value);
   }
 
@@ -93,7 +95,8 @@ export function linksView(me, query) {
   loadTags();
   showList();
 
-  const filters = h('div', { class: 'filters row', role: 'search' },
-    h('div', { class: 'search' }, icon('search'), search), tag, status, owner);
-  return [shortenBox(me, showNewLink), card('Links', filters, results)];
+  const tools = h('div', { class: 'filters row', role: 'search' },
+    h('div', { class: 'search' }, icon('search'), search), tag, status, owner,
+    downloadButton(filters));
+  return [shortenBox(me, showNewLink), card('Links', tools, results)];
 }

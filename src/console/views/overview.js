@@ -1,31 +1,19 @@
 /** Totals, and the links that are clicked most. */
 
 import { call } from '../api.js';
+import { linksCsv } from '../links/download.js';
 import { nameOf } from '../links/labels.js';
 import { otherUsers, ownerSelect } from '../links/owners.js';
 import { place, placeOfLink, remember } from '../places.js';
 import { ranking } from '../stats/ranking.js';
-import { csv } from '../ui/csv.js';
 import { download, h } from '../ui/dom.js';
 import { number, withoutScheme } from '../ui/format.js';
 import { button, card, emptyState, figures, load, pageTitle } from '../ui/widgets.js';
 
-/** @import { Link, Me, Totals } from '../types.js' */
+/** @import { Me, Totals } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 
 const TOP_LINKS = 100, TOP_LINKS_AT_FIRST = 10;
-
-/**
- * @param {Link[]} links
- * @returns {Blob}
- */
-function linksCsv(links) {
-  return csv([
-    ['Short link', 'Long link', 'Title', 'Tags', 'Made', 'Clicks'],
-    ...links.map((link) => [link.shortUrl, link.longUrl, link.title, link.tags.join(', '),
-      link.createdAt.slice(0, 10), link.clicks ?? 0]),
-  ]);
-}
 
 /**
  * @param {Totals} totals
