@@ -43,6 +43,14 @@ static bool is_of_shard(const struct setting *setting)
     return strcmp(setting->section, "shard") == 0;
 }
 
+/* They come with lines that are copied from a web page. Within quotes they stay. */
+static void blank_no_break_spaces(char *line)
+{
+    for (char *at = line; (at = strpbrk(at, "\xc2\"'")) && *at == '\xc2'; at++)
+        if (at[1] == '\xa0')
+            at[0] = at[1] = ' ';
+}
+
 /* Feeds inih, which would take an indented line for the rest of the one above, and would cut a
  * long one in silence. */
 static char *next_line(char *line, int size, void *context)
@@ -64,7 +72,9 @@ static char *next_line(char *line, int size, void *context)
         return NULL;
     }
     snprintf(line, (size_t)size, "%.*s\n", (int)length, start);
-    return line;
+    blank_no_break_spaces(line);
+    size_t indent = strspn(line, " \t");
+    return memmove(line, line + indent, strlen(line + indent) + 1);
 }
 
 /* Takes off quotes, or a comment after the value. NULL if a quote is left open. */

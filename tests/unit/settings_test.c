@@ -51,7 +51,7 @@ TEST(a_file_as_people_type_it_is_understood)
                                                         "[mysql]\n"
                                                         "password = \"a #b ;c\" ; quoted\n"
                                                         "user = x#y\n"
-                                                        "tls = Yes\n"
+                                                        "\xc2\xa0tls =\xc2\xa0Yes\n"
                                                         "[clicks]\n"
                                                         "spool_size = 2 MB"));
     if (!CHECK("loads", settings) || !settings)
