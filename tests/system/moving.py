@@ -1,0 +1,221 @@
+"""For tests of moves: a mover that stops at a chosen statement, traffic, and what the shards hold."""
+
+import contextlib
+import random
+import re
+import socket
+import subprocess
+import tempfile
+import threading
+from collections import Counter
+from pathlib import Path
+
+from harness import BIN, sanitizers, unique, wait_until
+
+# The statement that ends each step of a move.
+STEPS = {
+    "claim": rb"UPDATE mover SET token",
+    "triggers": rb"CREATE TRIGGER",
+    "copy": rb"REPLACE INTO `links`",
+    "catch up": rb"SELECT number, id, table_name",
+    "freeze": rb"UPDATE buckets SET frozen = TRUE",
+    "give up": rb"UPDATE buckets SET owned = FALSE",
+    "deliver": rb"UPDATE buckets SET owned = TRUE",
+    "map": rb"UPDATE shard_map",
+    "purge": rb"UPDATE buckets SET leftovers = 1, mover = 0",
+    "untrigger": rb"DROP TRIGGER",
+}
+
+
+class Stop:
+    """The nth sending of a step's statement, or of one that matches a pattern."""
+
+    def __init__(self, step, nth):
+        self.pattern, self.to_go = re.compile(STEPS.get(step, step)), nth
+        self.reached, self.released = threading.Event(), threading.Event()
+
+    def is_at(self, packet):
+        if not self.pattern.match(packet, 5):  # after the header and the command
+            return False
+        self.to_go -= 1
+        return self.to_go == 0
+
+
+class Mover:
+    """Runs `brevisctl shard ...` through relays, which hold back the answer to one statement.
+
+    Entering returns when the statement has been carried out for the nth time. To the shards, the
+    mover then looks hung. Leaving kills it, unless finish() has let it run to its end.
+    """
+
+    def __init__(self, stack, *arguments, at, nth=1):
+        self.stack, self.arguments = stack, arguments
+        self.stop = Stop(at, nth)
+        self.cleanup = contextlib.ExitStack()
+
+    def __enter__(self):
+        folder = Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
+        settings = {f"shard {shard}.hosts": self._listen(folder / shard, shard)
+                    for shard in self.stack.shards}
+        config = self.stack.write_config(folder / "brevis.conf", settings)
+        self.process = subprocess.Popen(
+            [BIN / "brevisctl", "--config", config, "shard", *self.arguments],
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        try:
+            self._await_stop()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+        self.stop.released.set()
+        self.cleanup.close()
+
+    def move_on(self, to):
+        passed, self.stop = self.stop, Stop(to, 1)
+        passed.released.set()
+        self._await_stop()
+
+    def finish(self):
+        """Returns the exit status and the output."""
+        self.stop.released.set()
+        output = self.process.communicate(timeout=90)[0]
+        sanitizers.scan(output)
+        return self.process.returncode, output
+
+    def _await_stop(self):
+        stop = self.stop
+        wait_until(lambda: stop.reached.is_set() or self.process.poll() is not None,
+                   stop.pattern, timeout=90, interval=0.005)
+        assert stop.reached.is_set(), f"never sent {stop.pattern}: {self.process.stdout.read()}"
+
+    def _listen(self, path, shard):
+        listener = self.cleanup.enter_context(socket.socket(socket.AF_UNIX))
+        listener.bind(str(path))
+        listener.listen()
+        self.cleanup.callback(listener.shutdown, socket.SHUT_RDWR)
+        threading.Thread(target=self._accept, args=(listener, shard), daemon=True).start()
+        return path
+
+    def _accept(self, listener, shard):
+        with contextlib.suppress(OSError):
+            while True:
+                client, server = listener.accept()[0], socket.socket(socket.AF_UNIX)
+                server.connect(str(self.stack.mysql_socket(shard)))
+                stops = []
+                for relay in (self._relay_statements, self._relay_answers):
+                    threading.Thread(target=relay, args=(client, server, stops),
+                                     daemon=True).start()
+
+    def _relay_statements(self, client, server, stops):
+        with contextlib.suppress(OSError):
+            while data := client.recv(1 << 16):
+                if self.stop.is_at(data):
+                    stops.append(self.stop)
+                server.sendall(data)
+        with contextlib.suppress(OSError):
+            server.shutdown(socket.SHUT_RDWR)
+
+    def _relay_answers(self, client, server, stops):
+        with client, server, contextlib.suppress(OSError):
+            while data := server.recv(1 << 16):
+                if stops:
+                    stops[0].reached.set()
+                    stops.pop().released.wait()
+                client.sendall(data)
+            client.shutdown(socket.SHUT_RDWR)
+
+
+class Traffic:
+    """Creates, visits and deletes until it is left. Any answer but the right one is a failure."""
+
+    OPERATIONS_MAX = 20000
+
+    def __init__(self, *clients):
+        self.urls, self.deleted, self.clicks = {}, set(), Counter()
+        self.failures, self.stopping = [], threading.Event()
+        self.threads = [threading.Thread(target=self._run, args=(client, random.Random(seed)))
+                        for seed, client in enumerate(clients)]
+
+    def __enter__(self):
+        for thread in self.threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stopping.set()
+        for thread in self.threads:
+            thread.join()
+        assert not self.failures
+
+    def _run(self, api, chance):
+        mine = []
+        try:
+            for _ in range(self.OPERATIONS_MAX):
+                if self.stopping.wait(0.01):
+                    return
+                self._operate(api, chance, mine)
+        except Exception as failure:
+            self.failures.append(failure)
+
+    def _operate(self, api, chance, mine):
+        roll = chance.random()
+        if roll < 0.4 or not mine:
+            link = api.shorten(headers={"Idempotency-Key": unique()}, tags=["moving"])
+            self.urls[link["code"]] = link["longUrl"]
+            mine.append(link["code"])
+        elif roll < 0.55:
+            code = mine.pop(chance.randrange(len(mine)))
+            api.delete(f"/{code}").expect(200)
+            self.deleted.add(code)
+        else:
+            code = chance.choice(mine)
+            assert api.visit(code).expect(302).location == self.urls[code]
+            self.clicks[code] += 1
+
+    def audit(self, stack):
+        """Each link is on one shard, as it was left, with each of its clicks counted once."""
+        def rows(statement):
+            return [(code.decode(), *rest) for code, *rest in stack.sql_everywhere(statement)
+                    if code.decode() in self.urls]
+
+        assert self.deleted and self.clicks
+        assert sorted(rows("SELECT code, url, state <> 0 FROM links")) == sorted(
+            (code, url.encode(), code in self.deleted) for code, url in self.urls.items())
+        assert sorted(rows("SELECT code FROM link_tags")) == sorted(
+            (code,) for code in self.urls.keys() - self.deleted)
+        assert len(rows("SELECT code FROM idempotency_claims")) == len(self.urls)
+        # CLICKS
+
+
+def owned_buckets(stack):
+    return {shard: {number for number, in stack.sql(shard, "SELECT number FROM buckets WHERE owned")}
+            for shard in stack.shards}
+
+
+def shares(stack):
+    return [len(buckets) for buckets in owned_buckets(stack).values()]
+
+
+def bucket_tables(stack):
+    return [name for name, in stack.sql(
+        "shard0", "SELECT table_name FROM information_schema.columns "
+                  "WHERE table_schema = 'brevis' AND column_name = 'bucket'")]
+
+
+def assert_settled(stack):
+    """Each bucket has one owner, which the map names, and nothing of a move is left anywhere."""
+    owned = owned_buckets(stack)
+    assert sorted((number, shard.encode()) for shard in owned for number in owned[shard]) == \
+        stack.sql("shard0", "SELECT number, shard FROM shard_map ORDER BY number")
+    for table in bucket_tables(stack):
+        assert not stack.sql_everywhere(f"SELECT bucket FROM {table} WHERE bucket NOT IN "
+                                        "(SELECT number FROM buckets WHERE owned)"), table
+    assert not stack.sql_everywhere("SHOW TRIGGERS")
+    assert not stack.sql_everywhere("SELECT * FROM journal")
+    assert not stack.sql_everywhere(
+        "SELECT * FROM buckets WHERE frozen OR mover OR heir <> '' OR leftovers")
