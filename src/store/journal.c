@@ -49,16 +49,26 @@ static void add_entry(struct db *db, const struct trigger *trigger, const char *
     db_add(db, ")); END IF; ");
 }
 
+static void add_entry_for_old_key(struct db *db, const struct trigger *trigger)
+{
+    for (size_t i = 0; i < trigger->table->key_length; i++) {
+        const char *column = trigger->table->columns.items[i];
+        db_add(db, i ? " OR OLD.? <> NEW.?" : "IF OLD.? <> NEW.?", DB_NAME(column), DB_NAME(column));
+    }
+    db_add(db, " THEN ");
+    add_entry(db, trigger, "OLD");
+    db_add(db, "END IF; ");
+}
+
 static void create_trigger(struct db *db, void *context)
 {
     const struct trigger *trigger = context;
     db_add(db, "CREATE TRIGGER IF NOT EXISTS ? AFTER ", DB_NAME(trigger->name));
     db_add(db, trigger->event);
     db_add(db, " ON ? FOR EACH ROW BEGIN ", DB_NAME(trigger->table->name));
-    if (strcmp(trigger->event, "INSERT") != 0)
-        add_entry(db, trigger, "OLD");
-    if (strcmp(trigger->event, "DELETE") != 0)
-        add_entry(db, trigger, "NEW");
+    add_entry(db, trigger, strcmp(trigger->event, "DELETE") == 0 ? "OLD" : "NEW");
+    if (strcmp(trigger->event, "UPDATE") == 0)
+        add_entry_for_old_key(db, trigger);
     db_run(db, "END");
 }
 

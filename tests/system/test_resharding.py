@@ -227,3 +227,16 @@ def test_a_drained_shard_stays_empty_and_can_be_removed(site):
     status = site.ctl("shard", "status", check=False)
     assert status.returncode == 1 and status.stdout.endswith("down\n")
     site.start("shard2")
+
+
+@pytest.mark.slow
+def test_a_move_on_galera_loses_no_write_that_is_made_on_another_node(new_stack, tmp_path):
+    stack = new_stack(replicated=True)
+    last_nodes = stack.write_config(tmp_path / "brevis.conf", {
+        f"shard {shard}.hosts": stack.mysql_socket(f"{shard}-2") for shard in stack.shards})
+    with Traffic(*(stack.new_user() for _ in range(4))) as traffic:
+        wait_until(lambda: len(traffic.urls) > 100)
+        stack.ctl("shard", "drain", "shard1", "--config", last_nodes, timeout=300)
+    assert shares(stack) == [1024, 0]
+    assert_settled(stack)
+    traffic.audit(stack)

@@ -1,0 +1,204 @@
+"""contrib/backup and contrib/restore."""
+
+import shutil
+import stat
+
+import pytest
+
+from harness import BIN, TOP, run, unique, wait_until
+from moving import Mover, Traffic, assert_settled, shares
+
+
+def script(name, stack, *arguments, **options):
+    return run(TOP / "contrib" / name, "--config", stack.config, *arguments,
+               env={"BREVIS_BIN": BIN, **options.pop("env", {})}, **options)
+
+
+def mixed(folder, **backups):
+    """A backup with each shard from a different one."""
+    folder.mkdir()
+    for shard, backup in backups.items():
+        shutil.copy(backup / f"{shard}.sql.gz", folder)
+    return folder
+
+
+def assert_redirect(stack, links):
+    visitor = stack.client()
+    assert [visitor.visit(link["code"]).location for link in links] == [
+        link["longUrl"] for link in links]
+
+
+@pytest.fixture(scope="module")
+def site(module_stack):
+    return module_stack()
+
+
+def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new_stack, tmp_path):
+    api = site.new_user()
+    links = [api.shorten("https://example.com/it's%00\\é", title="'\\ é")]
+    links += [site.link_on(shard, api) for shard in site.shards]
+    with Traffic(site.new_user()) as traffic:
+        wait_until(lambda: traffic.deleted)
+        script("backup", site, tmp_path / "early")
+    assert stat.S_IMODE((tmp_path / "early").stat().st_mode) == 0o700
+
+    # Home never hears of this user and this domain, but the other shard keeps their link.
+    latecomer = site.new_user()
+    site.ctl("domain", "add", "late.example")
+    orphan = site.link_on("shard1", latecomer, domain="late.example")
+    links.append(site.link_on("shard1", api))
+    # CLICKS BEFORE
+    script("backup", site, tmp_path / "late")
+    given = {code.decode() for code, in site.sql_everywhere("SELECT code FROM links")}
+
+    fresh = new_stack(shards=3)
+    output = script("restore", fresh, mixed(
+        tmp_path / "mixed", shard0=tmp_path / "early", shard1=tmp_path / "late")).stdout
+    assert "lost-user-ID" in output and "lost-ID.invalid" in output
+    assert shares(fresh) == [512, 512, 0]
+    assert_redirect(fresh, links)
+    api = fresh.client(api.key)
+    assert not given & {api.shorten()["code"] for _ in range(100)}
+    # CLICKS AFTER
+
+    newcomer = fresh.new_user()
+    fresh.ctl("domain", "add", "new.example")
+    assert newcomer.get("/api/links").expect(200).json["links"] == []
+    newcomer.visit(orphan["code"], headers={"Host": "new.example"}).expect(404)
+    fresh.sql("shard0", "UPDATE domains SET host = 'late.example' WHERE host = 'lost-1.invalid'")
+    fresh.ctl("domain", "add", "late.example")
+    newcomer.visit(orphan["code"], headers={"Host": "late.example"}).expect(302)
+
+
+def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code(site, tmp_path):
+    api = site.new_user()
+    changed, deleted = api.shorten(), api.shorten()
+    script("backup", site, tmp_path / "saved")
+    api.patch(f"/api/links/{changed['code']}", json={"longUrl": "https://example.com/new"}).expect(200)
+    api.delete(f"/{deleted['code']}").expect(200)
+    given = set()
+
+    refusal = script("restore", site, tmp_path / "saved", check=False)
+    assert refusal.returncode == 1 and "--overwrite" in refusal.stderr
+    for _ in range(2):
+        site.restart("brevisd")  # which takes a new lease
+        later = {api.shorten()["code"] for _ in range(30)}
+        assert not given & later and all(map(site.cache_keys, later))
+        given |= later
+        script("restore", site, "--overwrite", tmp_path / "saved")
+        assert_redirect(site, [changed, deleted])
+        assert {api.visit(code).status for code in later} == {404}
+        assert not given & {api.shorten()["code"] for _ in range(30)}
+
+    # Changes go on reaching Redis, though their log has gone back.
+    api.delete(f"/{changed['code']}").expect(200)
+    api.visit(changed["code"]).expect(410)
+
+
+def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, tmp_path):
+    api = site.new_user()
+    saved = site.link_on("shard1", api)
+    script("backup", site, tmp_path / "saved")
+    newer = site.link_on("shard0", api)
+    site.sql("shard1", "DROP DATABASE brevis")
+    site.connect("shard1", database=None).cursor().execute("CREATE DATABASE brevis")
+    script("restore", site, tmp_path / "saved", "shard1")
+    assert_redirect(site, [saved, newer])
+
+
+def test_a_shard_answers_503_and_stays_closed_until_it_is_loaded_in_full(site, tmp_path):
+    api = site.new_user()
+    link = site.link_on("shard1", api)
+    script("backup", site, tmp_path / "saved")
+    (version,), = site.sql("shard1", "SELECT schema_version FROM shard")
+    site.ctl("restore", "begin", version, "--load", "shard1", "--overwrite")
+    site.sql("shard1", "DELETE FROM links")
+    site.evict(link["code"])
+    api.visit(link["code"]).expect(503)
+    assert "not been loaded in full" in site.ctl("restore", "finish", check=False).stderr
+    assert script("backup", site, tmp_path / "half", check=False).returncode == 1
+    script("restore", site, tmp_path / "saved", "shard1")
+    assert_redirect(site, [link])
+
+
+def test_a_backup_that_cannot_be_used_is_refused_before_anything_changes(site, tmp_path):
+    saved = tmp_path / "a backup's folder"
+    script("backup", site, saved)
+    assert "exists already" in script("backup", site, saved, check=False).stderr
+    link = site.link_on("shard0", site.new_user())
+    file = saved / "shard1.sql.gz"
+    whole = file.read_bytes()
+    for contents, cause in [(whole[:-20], "is damaged"), (b"", "is no backup of shard shard1"),
+                            ((saved / "shard0.sql.gz").read_bytes(), "is no backup of shard shard1"),
+                            (None, "is missing")]:
+        file.unlink() if contents is None else file.write_bytes(contents)
+        result = script("restore", site, "--overwrite", saved, check=False)
+        assert result.returncode == 1 and cause in result.stderr
+    assert "schema version 999" in site.ctl("restore", "begin", 999, check=False).stderr
+    site.evict(link["code"])
+    assert_redirect(site, [link])
+
+
+def test_the_password_reaches_the_tools_in_a_private_file_whatever_it_holds(site, tmp_path):
+    user, password = unique(), "a\\n'b\"c#d $e"
+    site.sql_everywhere("CREATE USER %s IDENTIFIED BY %s", user, password)
+    site.sql_everywhere("GRANT SELECT ON brevis.* TO %s", user)
+    config = site.write_config(tmp_path / "brevis.conf",
+                               {"mysql.user": user, "mysql.password": password})
+    (tmp_path / "tmp").mkdir()
+    script("backup", site, "--config", config, tmp_path / "saved", env={"TMPDIR": tmp_path / "tmp"})
+    assert not list((tmp_path / "tmp").iterdir())
+    site.ctl("shard", "logins", tmp_path / "tmp", "--config", config)
+    assert stat.S_IMODE((tmp_path / "tmp/shard0.cnf").stat().st_mode) == 0o600
+
+
+def test_shards_saved_on_both_sides_of_a_move_are_mended_or_refused(site, tmp_path):
+    api = site.new_user()
+    links = [site.link_on(shard, api) for shard in site.shards]
+    before, after = tmp_path / "before", tmp_path / "after"
+    script("backup", site, before)
+
+    # A dump that starts a move: the backup notices.
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    (tools / "mariadb-dump").write_text(
+        f"#!/bin/sh\n'{BIN}/brevisctl' shard drain shard1 >&2\n"
+        f"exec {shutil.which('mariadb-dump')} \"$@\"\n")
+    (tools / "mariadb-dump").chmod(0o755)
+    (tools / "brevisctl").symlink_to(BIN / "brevisctl")
+    result = script("backup", site, tmp_path / "during", env={"BREVIS_BIN": tools}, check=False)
+    assert result.returncode == 1 and "buckets moved meanwhile" in result.stderr
+    assert not list(tmp_path.glob("during*"))
+
+    deleted = links.pop()
+    api.delete(f"/{deleted['code']}").expect(200)
+    script("backup", site, after)
+    twice = mixed(tmp_path / "twice", shard0=after, shard1=before)
+    assert "512 buckets were saved on both" in script("restore", site, "--overwrite", twice).stdout
+    assert shares(site) == [1024, 0]
+    api.visit(deleted["code"]).expect(410)
+
+    never = mixed(tmp_path / "never", shard0=before, shard1=after)
+    result = script("restore", site, "--overwrite", never, check=False)
+    assert result.returncode == 1 and "no shard has the links of 512 buckets" in result.stderr
+    api.try_shorten().expect(503)
+    assert "their links are lost" in site.ctl("restore", "finish", "--accept-loss").stdout
+    assert_redirect(site, links)
+    site.ctl("shard", "rebalance", "--include", "shard1")
+    assert_settled(site)
+
+
+def test_a_backup_of_a_hand_over_that_was_left_half_done_loses_nothing(site, tmp_path):
+    api = site.new_user()
+    links = [api.shorten() for _ in range(100)]
+    script("backup", site, tmp_path / "before")
+    with Mover(site, "drain", "shard1", at="claim") as mover:
+        site.stop("brevisd")  # or it would complete the hand-over
+        mover.move_on(to="give up")
+    script("backup", site, tmp_path / "during")
+    site.start("brevisd")
+    half = mixed(tmp_path / "half", shard0=tmp_path / "before", shard1=tmp_path / "during")
+    assert "1 buckets were saved on both" in script("restore", site, "--overwrite", half).stdout
+    assert shares(site) == [512, 512]
+    assert_redirect(site, links)
+    assert not site.sql_everywhere("SHOW TRIGGERS")
