@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "service/domains.h"
-#include "store/handover.h"
+#include "store/click_positions.h"
 #include "store/restore.h"
 #include "util/log.h"
 
@@ -15,11 +15,8 @@ static bool close_shards(struct store *store, uint64_t closed, uint64_t awaiting
 {
     int count = store->settings->shard_count;
     for (int i = 0; i < count; i++)
-        if (closed >> i & 1 && !restore_close(store->shards[i], awaiting_dump >> i & 1))
-            return false;
-    clock_sleep(TENDING_SPREAD); /* nodes notice by themselves; cron tools do not */
-    for (int i = 0; i < count; i++)
-        if (closed >> i & 1 && !restore_disconnect_others(store->shards[i], store->settings))
+        if (closed >> i & 1 && !(restore_close(store->shards[i], awaiting_dump >> i & 1) &&
+                                 restore_disconnect_others(store->shards[i], store->settings)))
             return false;
     return true;
 }
@@ -158,6 +155,7 @@ bool recovery_finish(struct store *store, bool accept_loss, struct recovery_repo
 
     report->skipped_codes = choose_jump(store->settings, counter);
     if (!close_shards(store, UINT64_MAX, 0) || !settle_buckets(store, report) ||
+        !click_positions_mend(store) ||
         !restore_reserve_ids(store, &report->lost_users, &report->lost_domains) ||
         !restore_renew(store->home, report->skipped_codes))
         return false;

@@ -4,6 +4,7 @@
 
 #include "service/move_plan.h"
 #include "store/census.h"
+#include "store/click_positions.h"
 #include "store/handover.h"
 #include "store/journal.h"
 #include "util/log.h"
@@ -174,19 +175,22 @@ static bool settle_drained(struct job *job, const struct census *census, uint64_
     return true;
 }
 
-static bool announce_targets(struct job *job)
+/* Only a shard that has no buckets yet can be unknown to a node that works. */
+static bool announce_new_shards(struct job *job, const struct census *census)
 {
     struct buffer names = {0};
     uint64_t named = 0;
     for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
         int target = job->bound_for[bucket];
-        if (target == job->now_on[bucket] || named >> target & 1)
+        if (census->shards[target].owned.count || named >> target & 1)
             continue;
         buffer_format(&names, "%s%s", named ? " " : "",
                       db_shard_name(job->mover.store->shards[target]));
         named |= UINT64_C(1) << target;
     }
-    bool accepted = !named || mover_announce(&job->mover, names.bytes);
+    /* Its name may have been used before, and positions may still point into that shard's log. */
+    bool accepted = !named || (click_positions_mend(job->mover.store) &&
+                               mover_announce(&job->mover, names.bytes));
     buffer_free(&names);
     return accepted;
 }
@@ -206,7 +210,7 @@ static bool prepare(struct job *job, const struct census *census)
     }
     job->progress->buckets_planned =
         move_plan(job->bound_for, census->shard_count, drained, job->order->even);
-    return announce_targets(job);
+    return announce_new_shards(job, census);
 }
 
 bool reshard(struct store *store, const struct reshard_order *order,

@@ -53,7 +53,8 @@ static void add_entry_for_old_key(struct db *db, const struct trigger *trigger)
 {
     for (size_t i = 0; i < trigger->table->key_length; i++) {
         const char *column = trigger->table->columns.items[i];
-        db_add(db, i ? " OR OLD.? <> NEW.?" : "IF OLD.? <> NEW.?", DB_NAME(column), DB_NAME(column));
+        db_add(db, i ? " OR OLD.? <> NEW.?" : "IF OLD.? <> NEW.?", DB_NAME(column),
+               DB_NAME(column));
     }
     db_add(db, " THEN ");
     add_entry(db, trigger, "OLD");

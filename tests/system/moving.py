@@ -1,4 +1,4 @@
-"""For tests of moves: a mover that stops at a chosen statement, traffic, and what the shards hold."""
+"""For tests of moves: a mover that stops at a chosen statement, traffic, and what shards hold."""
 
 import contextlib
 import random
@@ -189,12 +189,43 @@ class Traffic:
         assert sorted(rows("SELECT code FROM link_tags")) == sorted(
             (code,) for code in self.urls.keys() - self.deleted)
         assert len(rows("SELECT code FROM idempotency_claims")) == len(self.urls)
-        # CLICKS
+
+        def counted():
+            totals = rows("SELECT code, clicks FROM link_totals")
+            assert sorted(totals) == sorted(self.clicks.items())
+            return True
+
+        wait_until(counted, "each click to be counted once")
+        assert sorted(rows("SELECT code, SUM(s.clicks) FROM click_sums s JOIN link_totals "
+                           "USING (bucket, link_id) WHERE hours = 24 GROUP BY code")) == sorted(
+            self.clicks.items())
+
+
+def click_until_logged(stack, shard, code):
+    """Visits a link until that shard's click log has grown, and returns how often."""
+    head = "SELECT position FROM log_heads WHERE log = 'clicks'"
+    before, visits = stack.sql(shard, head), []
+
+    def click():
+        visits.append(stack.client().visit(code).expect(302))
+        return stack.sql(shard, head) != before
+
+    def redraw_map(owned):
+        for name in filter(owned.get, owned):
+            stack.sql("shard0", "UPDATE shard_map SET shard = %s WHERE number IN %s",
+                      name, list(owned[name]))
+        stack.sql("shard0", "UPDATE installation SET revision = revision + 1")
+
+    # Clicks go to a shard that the map names. For links it is only a hint.
+    redraw_map({shard: range(1024)})
+    wait_until(click, f"a click in the log of {shard}")
+    redraw_map(owned_buckets(stack))
+    return len(visits)
 
 
 def owned_buckets(stack):
-    return {shard: {number for number, in stack.sql(shard, "SELECT number FROM buckets WHERE owned")}
-            for shard in stack.shards}
+    query = "SELECT number FROM buckets WHERE owned"
+    return {shard: {number for number, in stack.sql(shard, query)} for shard in stack.shards}
 
 
 def shares(stack):

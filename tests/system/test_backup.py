@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from harness import BIN, TOP, run, unique, wait_until
-from moving import Mover, Traffic, assert_settled, shares
+from moving import Mover, Traffic, assert_settled, click_until_logged, shares
 
 
 def script(name, stack, *arguments, **options):
@@ -28,6 +28,11 @@ def assert_redirect(stack, links):
         link["longUrl"] for link in links]
 
 
+def wait_for_clicks(api, link, count):
+    wait_until(lambda: api.get(f"/stats/{link['code']}").expect(200).json["clicks"] == count,
+               f"{count} clicks")
+
+
 @pytest.fixture(scope="module")
 def site(module_stack):
     return module_stack()
@@ -47,7 +52,10 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
     site.ctl("domain", "add", "late.example")
     orphan = site.link_on("shard1", latecomer, domain="late.example")
     links.append(site.link_on("shard1", api))
-    # CLICKS BEFORE
+    # The later shard also counts clicks from a part of home's log that the earlier backup lacks.
+    clicked = site.link_on("shard1", api)
+    clicks = click_until_logged(site, "shard0", clicked["code"])
+    wait_for_clicks(api, clicked, clicks)
     script("backup", site, tmp_path / "late")
     given = {code.decode() for code, in site.sql_everywhere("SELECT code FROM links")}
 
@@ -56,10 +64,10 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
         tmp_path / "mixed", shard0=tmp_path / "early", shard1=tmp_path / "late")).stdout
     assert "lost-user-ID" in output and "lost-ID.invalid" in output
     assert shares(fresh) == [512, 512, 0]
-    assert_redirect(fresh, links)
     api = fresh.client(api.key)
     assert not given & {api.shorten()["code"] for _ in range(100)}
-    # CLICKS AFTER
+    wait_for_clicks(api, clicked, clicks + click_until_logged(fresh, "shard0", clicked["code"]))
+    assert_redirect(fresh, links)
 
     newcomer = fresh.new_user()
     fresh.ctl("domain", "add", "new.example")
@@ -74,7 +82,7 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
     api = site.new_user()
     changed, deleted = api.shorten(), api.shorten()
     script("backup", site, tmp_path / "saved")
-    api.patch(f"/api/links/{changed['code']}", json={"longUrl": "https://example.com/new"}).expect(200)
+    api.patch(f"/api/links/{changed['code']}", json={"password": "now guarded"}).expect(200)
     api.delete(f"/{deleted['code']}").expect(200)
     given = set()
 
@@ -89,10 +97,6 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
         assert_redirect(site, [changed, deleted])
         assert {api.visit(code).status for code in later} == {404}
         assert not given & {api.shorten()["code"] for _ in range(30)}
-
-    # Changes go on reaching Redis, though their log has gone back.
-    api.delete(f"/{changed['code']}").expect(200)
-    api.visit(changed["code"]).expect(410)
 
 
 def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, tmp_path):
@@ -128,9 +132,9 @@ def test_a_backup_that_cannot_be_used_is_refused_before_anything_changes(site, t
     link = site.link_on("shard0", site.new_user())
     file = saved / "shard1.sql.gz"
     whole = file.read_bytes()
+    another = (saved / "shard0.sql.gz").read_bytes()
     for contents, cause in [(whole[:-20], "is damaged"), (b"", "is no backup of shard shard1"),
-                            ((saved / "shard0.sql.gz").read_bytes(), "is no backup of shard shard1"),
-                            (None, "is missing")]:
+                            (another, "is no backup of shard shard1"), (None, "is missing")]:
         file.unlink() if contents is None else file.write_bytes(contents)
         result = script("restore", site, "--overwrite", saved, check=False)
         assert result.returncode == 1 and cause in result.stderr

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from harness import unique, wait_until
-from moving import Mover, Traffic, assert_settled, owned_buckets, shares
+from moving import Mover, Traffic, assert_settled, click_until_logged, owned_buckets, shares
 
 INCLUDE_ALL = [word for number in range(3) for word in ("--include", f"shard{number}")]
 
@@ -140,7 +140,8 @@ def test_requests_and_housekeepers_complete_a_hand_over_that_was_left_half_done(
     assert len(site.sql_everywhere("SELECT 1 FROM links WHERE code = %s", code)) == 2
     site.evict(code)
     api.visit(code).expect(410)
-    # LISTS
+    listed = [link["code"] for link in api.get("/api/links?limit=100").expect(200).json["links"]]
+    assert listed and code not in listed and len(set(listed)) == len(listed)
 
     # A journal does not outlive its mover for long.
     site.sql("shard2", "UPDATE mover SET seen_at = 1")
@@ -207,7 +208,11 @@ def test_a_drained_shard_stays_empty_and_can_be_removed(site):
     api = site.new_user()
     kept, deleted = links_in(site, api, "shard2", "owned", 2)
     api.delete(f"/{deleted}").expect(200)
-    assert "until every cache has its changes" in site.ctl("shard", "drain", "shard2").stdout
+    site.stop("aggregate")
+    click_until_logged(site, "shard2", kept)
+    assert "until brevis-aggregate has read" in site.ctl("shard", "drain", "shard2").stdout
+    site.start("aggregate")
+    wait_until(lambda: "until every cache has its changes" in site.ctl("shard", "status").stdout)
     assert "No bucket needs to move." in site.ctl("shard", "rebalance").stdout
     assert "stays as home" in site.ctl("shard", "drain", "shard0").stdout
     assert shares(site) == [0, 1024, 0]
