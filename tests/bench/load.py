@@ -4,6 +4,7 @@ import collections
 import json
 import os
 import resource
+import signal
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,7 +71,9 @@ def take_access_log(stack):
     """Waits for the web server to write out its log, and then returns the lines and empties it."""
     path, size = stack.dir / "log/access.log", None
     while size != (size := path.stat().st_size):
-        time.sleep(1.2)
+        # These ask for the log to be opened again, which writes out what is buffered.
+        stack.signal("web", signal.SIGUSR1 if stack.web == "nginx" else signal.SIGHUP)
+        time.sleep(0.5)
     lines = path.read_bytes().splitlines()
     os.truncate(path, 0)
     return lines

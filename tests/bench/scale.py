@@ -79,8 +79,7 @@ class Trial:
             seconds = min(20, 1 + int((self.clicks - redirects) / result.rate))
         self.check_memory(memory)
 
-        wait_until(lambda: not any(path.stat().st_size for path in
-                                   (self.stack.state_directory / "spool").iterdir()),
+        wait_until(lambda: not any((self.stack.state_directory / "spool").iterdir()),
                    "the spool to be shipped", timeout=600, interval=1)
         self.time_tool("Aggregation", redirects, "click", "brevis-aggregate")
         self.faults += click_faults(self.stack, 0, redirects, cut_off, timeout=0)
@@ -162,8 +161,8 @@ class Trial:
         progress("  Overload")
         stack = self.stack
         cold = stack.dir / "cold"
-        codes = stack.sql_everywhere("SELECT code FROM links WHERE bucket >= %s LIMIT 100000",
-                                     EXPIRED_BUCKETS)
+        codes = stack.sql_everywhere("SELECT code FROM links WHERE dead_at > %s LIMIT 100000",
+                                     time.time_ns() // 1000)
         cold.write_bytes(b"".join(code + b"\n" for code, in sorted(codes)))
         for connections in 1000, 4000:
             for action, argument, status in ("visit", cold, 302), ("create", stack.admin.key, 201):

@@ -114,7 +114,8 @@ def test_the_short_url_ignores_the_host_header(web_api):
 
 def test_what_a_sentence_leaves_after_a_code_still_finds_the_link(web_api):
     link = web_api.shorten()
-    for tail in ["?utm_source=x", "/", "/?a", ".", ",", ")", "!", ").", "%29", "%2C", "%E2%80%A6"]:
+    for tail in ["?utm_source=x", "?text=a%0Ab%00%FF%", "/", "/?a", ".", ",", ")", "!", ").", "%29",
+                 "%2C", "%E2%80%A6"]:
         assert web_api.visit(link["code"] + tail).location == link["longUrl"], tail
     for tail in ["x", "/x", "-"]:
         web_api.visit(link["code"] + tail).expect(404)
