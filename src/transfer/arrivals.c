@@ -7,6 +7,9 @@
 #include "link/code.h"
 #include "link/snowflake.h"
 #include "util/memory.h"
+#include "util/thread.h"
+
+#define SHARD_TIMEOUT MINUTE
 
 enum { BATCH_LINKS = 2000, BATCH_BYTES = 2 * 1024 * 1024, CODE_TRIES = 32 };
 
@@ -80,25 +83,65 @@ static void meet_holder(struct arrival *arrival, const struct link *holder)
     arrival->holder = holder;
 }
 
-static void insert(struct arrivals *arrivals, struct arrival *const *waiting, size_t count)
+/* Also for links that were present: the run that made them may have ended before this step. */
+static void store_totals(struct arrival_lane *lane)
 {
-    struct shortening **shortenings =
-        arena_new(&arrivals->arena, count, sizeof(struct shortening *));
-    for (size_t i = 0; i < count; i++) {
-        shortenings[i] = &waiting[i]->shortening;
-        *shortenings[i] = (struct shortening){
-            .insert = {.link = waiting[i]->link, .arena = &arrivals->arena},
+    struct imported_total **totals =
+        arena_new(&lane->arena, lane->count, sizeof(struct imported_total *));
+    size_t count = 0;
+    for (size_t i = 0; i < lane->count; i++) {
+        struct arrival *at = lane->items[i];
+        at->total.link = at->outcome == ARRIVAL_PRESENT ? at->holder : &at->link;
+        if ((at->outcome == ARRIVAL_NEW || at->outcome == ARRIVAL_PRESENT) &&
+            at->total.link->state != LINK_PURGED && (at->total.clicks || at->total.bot_clicks))
+            totals[count++] = &at->total;
+    }
+    if (count && !imported_totals_store(lane->service->store, totals, count))
+        for (size_t i = 0; i < lane->count; i++)
+            if (lane->items[i]->total.failed)
+                lane->items[i]->outcome = ARRIVAL_LATER;
+}
+
+static void *insert(void *context)
+{
+    struct arrival_lane *lane = context;
+    struct shortening **list = arena_new(&lane->arena, lane->count, sizeof(struct shortening *));
+    for (size_t i = 0; i < lane->count; i++) {
+        list[i] = &lane->items[i]->shortening;
+        *list[i] = (struct shortening){
+            .insert = {.link = lane->items[i]->link, .arena = &lane->arena},
             .imported = true,
         };
     }
-    shorten_many(arrivals->service, shortenings, count);
-    for (size_t i = 0; i < count; i++) {
-        enum problem problem = shortenings[i]->refusal.problem;
-        waiting[i]->outcome = problem ? ARRIVAL_LATER : ARRIVAL_NEW;
-        waiting[i]->link.id = shortenings[i]->insert.link.id;
+    shorten_many(lane->service, list, lane->count);
+    for (size_t i = 0; i < lane->count; i++) {
+        struct arrival *arrival = lane->items[i];
+        enum problem problem = list[i]->refusal.problem;
+        arrival->outcome = problem ? ARRIVAL_LATER : ARRIVAL_NEW;
+        arrival->link.id = list[i]->insert.link.id;
         if (problem == PROBLEM_ALIAS_TAKEN)
-            meet_holder(waiting[i], &shortenings[i]->insert.holder);
+            meet_holder(arrival, &list[i]->insert.holder);
     }
+    store_totals(lane);
+    return NULL;
+}
+
+static void *look_up(void *context)
+{
+    struct arrival_lane *lane = context;
+    struct link_lookup *lookups = arena_new(&lane->arena, lane->count, sizeof *lookups),
+                       **list = arena_new(&lane->arena, lane->count, sizeof(struct link_lookup *));
+    for (size_t i = 0; i < lane->count; i++) {
+        lookups[i] = (struct link_lookup){.key = lane->items[i]->link.key, .arena = &lane->arena};
+        list[i] = &lookups[i];
+    }
+    link_store_find_many(lane->service->store, list, lane->count);
+    for (size_t i = 0; i < lane->count; i++) {
+        lane->items[i]->outcome = lookups[i].result == LOOKUP_LATER ? ARRIVAL_LATER : ARRIVAL_NEW;
+        if (lookups[i].result == LOOKUP_FOUND)
+            meet_holder(lane->items[i], &lookups[i].link);
+    }
+    return NULL;
 }
 
 /* In a dry run, the ledger stands in for the links that earlier rows would have made. */
@@ -112,49 +155,37 @@ static enum arrival_outcome pretend_to_insert(struct arrivals *arrivals, const s
     return ARRIVAL_NEW;
 }
 
-static void look_up(struct arrivals *arrivals, struct arrival *const *waiting, size_t count)
+/* Rows with the same code share a lane, so the earlier one wins. */
+static void join_lane(struct arrivals *arrivals, struct arrival *arrival)
 {
-    struct link_lookup *lookups = arena_new(&arrivals->arena, count, sizeof *lookups),
-                       **list = arena_new(&arrivals->arena, count, sizeof(struct link_lookup *));
-    for (size_t i = 0; i < count; i++) {
-        lookups[i] = (struct link_lookup){.key = waiting[i]->link.key, .arena = &arrivals->arena};
-        list[i] = &lookups[i];
+    uint8_t shard = service_directory(arrivals->service)->shard_of[arrival->link.key.bucket];
+    struct arrival_lane *lane = &arrivals->lanes[shard % ARRIVAL_LANES];
+    if (!lane->service) {
+        lane->service = service_new(arrivals->service->commons, DB_TOOL, SHARD_TIMEOUT);
+        lane->items = memory_new(BATCH_LINKS, sizeof(struct arrival *));
     }
-    link_store_find_many(arrivals->service->store, list, count);
-    for (size_t i = 0; i < count; i++) {
-        if (lookups[i].result == LOOKUP_FOUND)
-            meet_holder(waiting[i], &lookups[i].link);
-        else if (lookups[i].result == LOOKUP_ABSENT)
-            waiting[i]->outcome = pretend_to_insert(arrivals, &waiting[i]->link);
-        else
-            waiting[i]->outcome = ARRIVAL_LATER;
-    }
+    lane->items[lane->count++] = arrival;
 }
 
-/* Also for links that were present: the run that made them may have ended before this step. */
-static void store_totals(struct arrivals *arrivals)
+static void run_lanes(struct arrivals *arrivals)
 {
-    struct imported_total **totals =
-        arena_new(&arrivals->arena, arrivals->count, sizeof(struct imported_total *));
-    size_t count = 0;
-    for (struct arrival *at = arrivals->items; at < arrivals->items + arrivals->count; at++) {
-        at->total.link = at->outcome == ARRIVAL_PRESENT ? at->holder : &at->link;
-        if ((at->outcome == ARRIVAL_NEW || at->outcome == ARRIVAL_PRESENT) &&
-            at->total.link->state != LINK_PURGED && (at->total.clicks || at->total.bot_clicks))
-            totals[count++] = &at->total;
+    struct arrival_lane *lanes = arrivals->lanes;
+    for (struct arrival_lane *lane = lanes; lane < lanes + ARRIVAL_LANES; lane++)
+        if (lane->count)
+            lane->thread = thread_start(arrivals->dry_run ? look_up : insert, lane);
+    for (struct arrival_lane *lane = lanes; lane < lanes + ARRIVAL_LANES; lane++) {
+        if (lane->count)
+            pthread_join(lane->thread, NULL);
+        for (size_t i = 0; arrivals->dry_run && i < lane->count; i++)
+            if (lane->items[i]->outcome == ARRIVAL_NEW)
+                lane->items[i]->outcome = pretend_to_insert(arrivals, &lane->items[i]->link);
+        lane->count = 0;
     }
-    if (count && !imported_totals_store(arrivals->service->store, totals, count))
-        for (size_t i = 0; i < arrivals->count; i++)
-            if (arrivals->items[i].total.failed)
-                arrivals->items[i].outcome = ARRIVAL_LATER;
 }
 
 void arrivals_store(struct arrivals *arrivals)
 {
-    struct arrival **waiting =
-        arena_new(&arrivals->arena, arrivals->count, sizeof(struct arrival *));
     for (int try = 0; try < CODE_TRIES; try++) {
-        size_t count = 0;
         for (size_t i = 0; i < arrivals->count; i++) {
             struct arrival *arrival = &arrivals->items[i];
             if (try && (!arrival->wants_code || arrival->outcome != ARRIVAL_TAKEN))
@@ -162,24 +193,29 @@ void arrivals_store(struct arrivals *arrivals)
             if (arrival->wants_code)
                 take_next_code(arrivals, arrival);
             arrival->holder = NULL;
-            waiting[count++] = arrival;
+            join_lane(arrivals, arrival);
         }
-        if (!count)
-            break;
-        (arrivals->dry_run ? look_up : insert)(arrivals, waiting, count);
+        run_lanes(arrivals);
     }
-    if (!arrivals->dry_run)
-        store_totals(arrivals);
 }
 
 void arrivals_clear(struct arrivals *arrivals)
 {
     arrivals->count = arrivals->bytes = 0;
     arena_reset(&arrivals->arena);
+    for (int i = 0; i < ARRIVAL_LANES; i++)
+        arena_reset(&arrivals->lanes[i].arena);
 }
 
 void arrivals_free(struct arrivals *arrivals)
 {
+    for (struct arrival_lane *lane = arrivals->lanes; lane < arrivals->lanes + ARRIVAL_LANES;
+         lane++) {
+        if (lane->service)
+            service_free(lane->service);
+        free(lane->items);
+        arena_free(&lane->arena);
+    }
     free(arrivals->items);
     arena_free(&arrivals->arena);
     ledger_free(&arrivals->ledger);

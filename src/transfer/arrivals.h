@@ -2,6 +2,8 @@
 #ifndef TRANSFER_ARRIVALS_H
 #define TRANSFER_ARRIVALS_H
 
+#include <pthread.h>
+
 #include "service/shorten.h"
 #include "store/imported_totals.h"
 #include "transfer/ledger.h"
@@ -19,10 +21,21 @@ struct arrival {
     struct imported_total total; /* its link is set here */
     bool wants_code;
     enum arrival_outcome outcome;
-    const struct link *holder; /* what has the code, unless it is new or this is a dry run's own */
+    const struct link *holder; /* what had the code; NULL if nothing stored did */
 
     uint64_t seed; /* of a generated code */
     struct shortening shortening;
+};
+
+enum { ARRIVAL_LANES = 8 };
+
+/* A shard's part of a batch. The time goes into the shards' work, so they all work at once. */
+struct arrival_lane {
+    struct service *service;
+    pthread_t thread;
+    struct arrival **items;
+    size_t count;
+    struct arena arena;
 };
 
 /* The caller sets the first three members, and zeroes the rest. */
@@ -34,6 +47,7 @@ struct arrivals {
     struct arrival *items;
     size_t count, bytes;
     struct arena arena;
+    struct arrival_lane lanes[ARRIVAL_LANES];
 };
 
 /* Copies the link's text. Returns whether the batch is full. */

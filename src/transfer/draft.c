@@ -136,9 +136,17 @@ static bool read_names(const struct drafting *drafting)
 
 /* Labels */
 
+/* Database dumps spell out that a cell is empty. */
+static const char *unless_null(const struct import_row *row, enum column column)
+{
+    const char *cell = row->cells[column];
+    bool is_null = strcmp(cell, "NULL") == 0 || strcmp(cell, "\\N") == 0;
+    return is_null && row->dialect != DIALECT_BREVIS ? "" : cell;
+}
+
 static void read_title(const struct import_row *row, struct draft *draft)
 {
-    const char *title = row->cells[COLUMN_TITLE];
+    const char *title = unless_null(row, COLUMN_TITLE);
     if (row->dialect != DIALECT_BREVIS || labels_check_title(title))
         title = cell_label(title, TITLE_MAX, row->arena, &draft->mended_title);
     draft->link.title = title;
@@ -146,7 +154,7 @@ static void read_title(const struct import_row *row, struct draft *draft)
 
 static void read_tags(const struct import_row *row, struct draft *draft)
 {
-    const char *cell = row->cells[COLUMN_TAGS];
+    const char *cell = unless_null(row, COLUMN_TAGS);
     if (!*cell ||
         (row->dialect == DIALECT_BREVIS &&
          !labels_join_tags(labels_split_tags(cell, row->arena), row->arena, &draft->link.tags)))

@@ -303,8 +303,7 @@ static bool read_rows(struct importer *importer, bool (*take)(const struct impor
 {
     struct reader reader = {&importer->source, take, importer, .remarks = take == survey_row};
     source_rewind(&importer->source);
-    return reader_sees_json(&importer->source) ? reader_read_json(&reader)
-                                               : reader_read_table(&reader);
+    return reader_read(&reader);
 }
 
 static bool settle_dates(struct importer *importer)

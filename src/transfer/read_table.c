@@ -28,7 +28,7 @@ struct table {
 struct header {
     struct column_map map;
     unsigned char separator;
-    const char *start, *end; /* the same, in a list of URLs */
+    const char *start, *end; /* NULL for a list of URLs */
     size_t width;
 };
 
@@ -152,24 +152,37 @@ static bool is_in_every_url(struct table *table, const char *at, unsigned char s
 }
 
 /* A list that has a separator on every line is more likely a table that has lost its header. */
+static bool has_columns(struct table *table, const char *start)
+{
+    for (const char *separator = separators; *separator; separator++)
+        if (is_in_every_url(table, start, (unsigned char)*separator))
+            return true;
+    return false;
+}
+
 static bool look_for_list(struct table *table, struct header *header)
 {
-    const char *at = table->source->at, *start;
+    const char *at = table->source->at;
     int rows = 0;
     do {
         if (rows++ == HEADER_ROWS_MAX || at == table->source->end)
             return false;
-        start = at;
         at = split_row(table, at, NO_SEPARATOR);
     } while (!has_url(table));
 
-    for (const char *separator = separators; *separator; separator++)
-        if (is_in_every_url(table, start, (unsigned char)*separator))
-            return false;
-    struct column_map map =
-        columns_match((struct text_list){&(const char *){"url"}, 1}, &table->arena);
-    *header = (struct header){map, NO_SEPARATOR, table->source->at, table->source->at, 1};
-    return true;
+    struct text_list names = {&(const char *){"url"}, 1};
+    *header = (struct header){columns_match(names, &table->arena), NO_SEPARATOR, .width = 1};
+    return !has_columns(table, table->source->at);
+}
+
+/* A lone word such as "Links" may also be the title of a table whose own header is not known. */
+static bool is_believable(struct table *table, const struct header *header)
+{
+    if (header->width != 1)
+        return header->width > 1;
+    split_row(table, header->start, NO_SEPARATOR);
+    bool says_url = strstr(cell_word(table->cells[0], &table->arena), "url");
+    return !is_url(table->source->at) && (says_url || !has_columns(table, header->end));
 }
 
 static bool find_header(struct table *table, struct header *header)
@@ -181,7 +194,7 @@ static bool find_header(struct table *table, struct header *header)
         look_for_header(table, (unsigned char)line[4], header);
     for (const char *separator = separators; *separator; separator++)
         look_for_header(table, (unsigned char)*separator, header);
-    if (header->start || look_for_list(table, header))
+    if (is_believable(table, header) || look_for_list(table, header))
         return true;
 
     if (source->at + strspn(source->at, " \t\r\n") == source->end)
@@ -214,7 +227,7 @@ static void remark_on_unused(struct table *table, const struct header *header)
 static bool pass_header(struct table *table, const struct header *header, bool remarks)
 {
     struct source *source = table->source;
-    if (header->start == header->end)
+    if (!header->start)
         return true;
 
     /* A URL above the header is not imported, so it must not go unnoticed. */
@@ -250,7 +263,7 @@ static bool is_decoration(struct table *table, const struct header *header)
         return false;
     struct column_map map =
         columns_match((struct text_list){table->cells, table->count}, &table->arena);
-    if (memcmp(map.index, header->map.index, sizeof map.index) == 0)
+    if (header->start && memcmp(map.index, header->map.index, sizeof map.index) == 0)
         return true;
 
     const char *first = "";

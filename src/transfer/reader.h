@@ -29,6 +29,7 @@ MUST_CHECK bool reader_read_table(const struct reader *reader);
 /* Any series of objects, arrays of objects, and pages that have such an array as a member. */
 MUST_CHECK bool reader_read_json(const struct reader *reader);
 
-bool reader_sees_json(const struct source *source);
+/* Whichever of those two suits the text. */
+MUST_CHECK bool reader_read(const struct reader *reader);
 
 #endif
