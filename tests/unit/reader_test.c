@@ -1,0 +1,130 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "transfer/ledger.h"
+#include "transfer/reader.h"
+#include "unit.h"
+#include "util/buffer.h"
+
+static bool describe(const struct import_row *row, void *context)
+{
+    if (row->fault)
+        buffer_format(context, "%ld:fault ", row->line);
+    else
+        buffer_format(context, "%ld:%s<%s><%s> ", row->line, row->cells[COLUMN_URL],
+                      row->cells[COLUMN_CODE], row->cells[COLUMN_TITLE]);
+    return true;
+}
+
+/* Each row as LINE:URL<CODE><TITLE>, or NULL if the whole file is refused. */
+static const char *rows_of(const char *contents)
+{
+    struct source source;
+    if (!source_open(&source, unit_file(contents), NULL))
+        return NULL;
+    struct buffer rows = {0};
+    struct reader reader = {&source, describe, &rows};
+    source_rewind(&source);
+    const char *text = reader_read(&reader) ? arena_text(&unit_arena, buffer_text(&rows)) : NULL;
+    buffer_free(&rows);
+    source_close(&source);
+    return text;
+}
+
+static void check_cases(const char *const cases[][3], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        CHECK_TEXT(cases[i][0], rows_of(cases[i][1]), cases[i][2]);
+}
+
+TEST(tables_are_read_however_they_were_saved)
+{
+    static const char *const cases[][3] = {
+        {"plain", "url,alias\nx://1,a", "2:x://1<a><> "},
+        {"mark and CRLF", "\xef\xbb\xbfurl,alias\r\n\r\nx://1,a\r\n", "3:x://1<a><> "},
+        {"CR", "url,alias\rx://1,a\rx://2,b\r", "2:x://1<a><> 3:x://2<b><> "},
+        {"semicolons", "url;alias\nx://1,2;a\n", "2:x://1,2<a><> "},
+        {"tabs and an empty cell", "title\talias\turl\n\t\tx://1\n", "2:x://1<><> "},
+        {"sep line", "sep=^\nurl^alias\nx://1^a\n", "3:x://1<a><> "},
+        {"padding", " Long URL , ALIAS \nx://1 , \"a\" \n", "2:x://1<a><> "},
+        {"title that names a column", "Links\n\nurl,alias\nx://1,a\n", "4:x://1<a><> "},
+        {"details above", "URL,x://0\nurl,alias\nx://1,a\n", "3:x://1<a><> "},
+        {"title in brackets", "[Links]\nurl,alias\nx://1,a\n", "3:x://1<a><> "},
+        {"quoted line break", "url,title\nx://1,\"a\nb\"\nx://2,c\n",
+         "2:x://1<><a\nb> 4:x://2<><c> "},
+        {"inch mark", "url,title\nx://1,5\" disk\nx://2,c\n", "2:x://1<><5\" disk> 3:x://2<><c> "},
+        {"open quote", "url,title\nx://1,\"a\nx://2,\"b\"\n", "2:fault 3:x://2<><b> "},
+        {"open quote at the end", "url,title\nx://1,\"a\nx://2,b\n", "2:fault 3:x://2<><b> "},
+        {"comma in a bare URL", "alias,url\na,x://1,2\n", "2:fault "},
+        {"two files joined", "url,alias\nx://1,a\n\xef\xbb\xbfurl,alias\nx://2,b\n",
+         "2:x://1<a><> 4:x://2<b><> "},
+        {"totals", "alias,url,hits\ntotal,x://1,2\nTotal:,,2\n", "2:x://1<total><> "},
+        {"a source that is no code", "url,source\nx://1,mail\n", "2:x://1<><> "},
+        {"one column", "url\nx://1,2\nx://3,4\n", "2:x://1,2<><> 3:x://3,4<><> "},
+        {"list", "x://1,2\n\nx://3\n", "1:x://1,2<><> 3:x://3<><> "},
+        {"list with a word in it", "x://1\nwebsite\nx://3\n",
+         "1:x://1<><> 2:website<><> 3:x://3<><> "},
+        {"lost header", "x://1,a\nx://2,b\n", NULL},
+        {"title over a lost header", "Links\nx://1,a\nx://2,b\n", NULL},
+        {"unknown header", "this,that\na,x://1\n", NULL},
+        {"a column twice", "url,URL\nx://1,x://2\n", NULL},
+        {"empty", "", NULL},
+        {"not UTF-8", "url,title\nx://1,Caf\xe9\n", NULL},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+TEST(json_is_read_as_lines_arrays_and_pages)
+{
+    static const char *const cases[][3] = {
+        {"lines", "{\"url\":\"u\"}\r\n\n{\"code\":7,\"url\":\"v\"}", "1:u<><> 3:v<7><> "},
+        {"broken line", "{\"url\":\n{\"url\":\"v\"}\n{\"url\":\"w", "1:fault 2:v<><> 3:fault "},
+        {"array", "[{\"url\":\"u\"},\n\"v\", 3, null, {},]",
+         "1:u<><> 2:v<><> 2:fault 2:fault 2:fault "},
+        {"pages",
+         "{\"total\":2,\"data\":[{\"address\":\"a\",\"target\":\"u\"}]}{\"data\":[\n{\"target\":"
+         "\"v\"}],\"skip\":1}",
+         "1:u<a><> 2:v<><> "},
+        {"empty page", "{\"data\":[]}", ""},
+        {"code fence", "```json\n// links\n[\"u\"]\n```\n", "3:u<><> "},
+        {"NUL", "{\"url\":\"u\\u0000v\"}", "1:u\x1av<><> "},
+        {"array cut off", "[{\"url\":\"u\"},{\"url\"", NULL},
+        {"page cut off", "{\"data\":[{\"url\":\"u\"}]", NULL},
+        {"missing comma", "[\"u\" \"v\"]", NULL},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+TEST(rows_and_lines_are_right_across_windows)
+{
+    static const char *const forms[][4] = {
+        {"table", "url,title\r\n", "x://%d,\"é\"\r\n", ""},
+        {"page", "{\"data\":[\n", "{\"url\":\"x://%d\",\"title\":\"é\"},\n", "],\"total\":1}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct buffer file = {0}, expected = {0};
+        buffer_add_text(&file, forms[i][1]);
+        const char *mark = strstr(forms[i][2], "%d");
+        for (int line = 2; file.length < (size_t)3 * WINDOW_MIN; line++) {
+            buffer_format(&file, "%.*s%0200d%s", (int)(mark - forms[i][2]), forms[i][2], line,
+                          mark + 2);
+            buffer_format(&expected, "%d:x://%0200d<><é> ", line, line);
+        }
+        buffer_add_text(&file, forms[i][3]);
+        const char *rows = rows_of(file.bytes);
+        CHECK(forms[i][0], rows && strcmp(rows, buffer_text(&expected)) == 0);
+        buffer_free(&file);
+        buffer_free(&expected);
+    }
+}
+
+TEST(the_ledger_keeps_keys_apart_that_want_the_same_slot)
+{
+    struct ledger ledger = {.capacity = 2};
+    for (uint64_t key = 4; key < 100; key += 5)
+        ledger_put(&ledger, key, key + 1);
+    ledger_put(&ledger, 9, 77);
+    for (uint64_t key = 0; key < 100; key++)
+        CHECK_NUMBER("value", ledger_get(&ledger, key), key == 9 ? 77 : key % 5 == 4 ? key + 1 : 0);
+    ledger_free(&ledger);
+}
