@@ -72,7 +72,7 @@ static int compare_ranks(const void *first, const void *second)
     const struct ranked *a = first, *b = second;
     for (size_t i = 0; i < COUNT_OF(a->rank); i++)
         if (a->rank[i] != b->rank[i])
-            return a->rank[i] > b->rank[i] ? -1 : 1;
+            return ORDER_OF(b->rank[i], a->rank[i]);
     return 0;
 }
 
