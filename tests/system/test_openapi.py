@@ -1,0 +1,68 @@
+"""The OpenAPI document. openapi_check.py holds the replies of all other tests against it."""
+
+import dataclasses
+import json
+import re
+
+import jsonschema
+
+from harness import TOP
+from openapi_check import DOCUMENT, PATHS, expanded, faults_of
+
+ROUTE_TABLES = [TOP / "src/http/routes.c", *TOP.glob("parts/*.inc")]
+
+
+def routes_in_the_table():
+    source = "".join(path.read_text() for path in ROUTE_TABLES)
+    rows = re.findall(r'\{"\w+",\s*([A-Z_| ]+),\s*(?:"([^"]+)"|any_code),\s*FOR_(\w+)', source)
+    assert len(rows) == len(re.findall(r"\.handle(?:_many)? =", source)), "a row was not understood"
+    return {(method.lower(), pattern or "/{code}"): audience
+            for methods, pattern, audience in rows
+            for method in re.findall("GET|POST|PUT|PATCH|DELETE", methods.replace("READ", "GET"))}
+
+
+def operations():
+    return {(method, path): operation for path, item in PATHS.items()
+            for method, operation in item.items() if method != "parameters"}
+
+
+def test_the_document_has_every_route_and_no_other():
+    preview = ("get", "/{code}+")  # The row of a visit takes it too.
+    assert set(operations()) == set(routes_in_the_table()) | {preview}
+
+
+def test_the_document_says_which_routes_need_a_key():
+    for route, audience in routes_in_the_table().items():
+        assert ("security" not in operations()[route]) == (audience in ("USERS", "ADMINS")), route
+
+
+def test_the_document_has_every_error_code():
+    codes = re.findall(r'\{[45]\d\d, "(\w+)"\}', (TOP / "src/service/problem.c").read_text())
+    described = DOCUMENT["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]
+    assert sorted(described) == sorted(codes)
+
+
+def test_the_document_is_well_formed_and_has_this_version():
+    assert DOCUMENT["openapi"].startswith("3.1.")
+    assert f"[{DOCUMENT['info']['version']}]" in (TOP / "configure.ac").read_text().splitlines()[0]
+    for schema in DOCUMENT["components"]["schemas"].values():
+        jsonschema.Draft202012Validator.check_schema(expanded(schema))
+    assert len({operation["operationId"] for operation in operations().values()}) == len(
+        operations())
+    for path, item in PATHS.items():
+        declared = [each["name"] for each in item.get("parameters", []) if each["in"] == "path"]
+        assert declared == re.findall(r"\{(\w+)\}", path)
+
+
+def test_the_document_is_served_without_a_key(web_stack):
+    assert web_stack.client().get("/api/openapi.json").expect(200).json == DOCUMENT
+
+
+def test_the_check_notices_a_reply_that_departs_from_the_document(api):
+    reply = api.try_shorten().expect(201)
+    assert not list(faults_of(reply))
+    without_code = {name: value for name, value in reply.json.items() if name != "code"}
+    for members in (without_code, {**reply.json, "extra": 1}, {**reply.json, "tags": None}):
+        assert list(faults_of(dataclasses.replace(reply, body=json.dumps(members).encode())))
+    assert list(faults_of(dataclasses.replace(reply, status=200)))
+    assert list(faults_of(dataclasses.replace(reply, path="/api/unheard-of")))
