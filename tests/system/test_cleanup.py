@@ -1,0 +1,219 @@
+"""brevis-cleanup removes what has run out, and nothing else."""
+
+import subprocess
+import time
+
+import pytest
+
+from clicking import (DAY, HOUR, Clicker, count_all, days_ago, logged_clicks, rows_of, spool,
+                      stamp, stats, wait_for_shipping)
+from harness import BIN, at_once, unique, wait_until
+
+
+@pytest.fixture(scope="module")
+def stack(module_stack):
+    """One whose rows no other module needs, and in which only the tests aggregate."""
+    stack = module_stack()
+    stack.stop("aggregate")
+    return stack
+
+
+@pytest.fixture
+def clean_up(stack, tmp_path):
+    """Runs brevis-cleanup with these [cleanup] settings, and returns what it says it did."""
+    def run(*options, **settings):
+        config = stack.write_config(tmp_path / unique(), {
+            f"cleanup.{name}": value for name, value in settings.items()})
+        output = stack.tool("brevis-cleanup", "--config", config, "--verbose", *options).stdout
+        return {subject: int(rest.split()[0])
+                for subject, rest in (line.split(": ") for line in output.splitlines())}
+    run(grace="0s")
+    return run
+
+
+def expire(stack, code, days):
+    moment = int((time.time() - days * DAY) * 1e6)
+    stack.sql_everywhere("UPDATE links SET expires_at = %s, dead_at = %s WHERE code = %s",
+                         moment, moment, code)
+    stack.evict(code)
+
+
+def count(stack, rows, *parameters):
+    return sum(n for n, in stack.sql_everywhere(f"SELECT COUNT(*) FROM {rows}", *parameters))
+
+
+def test_a_dead_link_loses_its_target_and_stats_after_the_grace_period(stack, api, clean_up):
+    old, recent, live = (api.shorten(customAlias=unique(), title="Secret", tags=["t"])["code"]
+                         for _ in range(3))
+    click = Clicker(stack, old)
+    for code in old, recent, live:
+        api.visit(code).expect(302)
+    count_all(stack)
+    expire(stack, old, 31)
+    expire(stack, recent, 29)
+
+    assert clean_up("--dry-run")["dead links"] == 1
+    assert stats(api, old)["clicks"] == 1
+    result = stack.tool("brevis-cleanup")
+    assert result.stdout + result.stderr == ""
+
+    assert stack.sql_everywhere("SELECT url, title, tags FROM links WHERE code = %s", old) == [
+        (b"", b"", b"")]
+    assert count(stack, "link_tags WHERE code = %s", old) == rows_of(stack, click.id) == 0
+    api.get(f"/stats/{old}").problem(410)
+    assert [stats(api, code)["clicks"] for code in (recent, live)] == [1, 1]
+    assert [api.visit(code).status for code in (old, recent, live)] == [410, 410, 302]
+    assert count(stack, "job_runs WHERE job = 'cleanup'") == 1
+
+    spool(stack, click())
+    count_all(stack)
+    assert rows_of(stack, click.id) == 0
+
+
+def test_a_purged_alias_stays_its_owners(stack, api, clean_up):
+    alias = api.shorten(customAlias=unique())["code"]
+    api.delete(f"/{alias}").expect(200)
+    assert clean_up(grace="0s")["dead links"] == 1
+    api.visit(alias).expect(410)
+    api.delete(f"/{alias}").expect(200)
+    stack.new_user().try_shorten(customAlias=alias).problem(409)
+    link = api.shorten(customAlias=alias)
+    assert api.visit(alias).location == link["longUrl"]
+
+
+def test_the_stats_of_a_replaced_link_go_however_many_they_are(stack, api, clean_up):
+    alias = api.shorten(customAlias=unique())["code"]
+    old = Clicker(stack, alias)
+    spool(stack, b"".join(old(days_ago(day)) for day in range(2500)))
+    count_all(stack)
+    api.delete(f"/{alias}").expect(200)
+    api.shorten(customAlias=alias)
+    api.visit(alias).expect(302)
+    count_all(stack)
+    assert rows_of(stack, old.id) == 5002
+    assert clean_up()["old links' stats"] == 1
+    assert (rows_of(stack, old.id), stats(api, alias)["clicks"]) == (0, 1)
+
+
+def test_old_hours_go_and_their_days_stay(stack, api, clean_up):
+    code = api.shorten()["code"]
+    stack.sql_everywhere("UPDATE links SET created_at = 1 WHERE code = %s", code)
+    click = Clicker(stack, code)
+    spool(stack, click(days_ago(91) + HOUR) * 2 + click(days_ago(89) + HOUR))
+    count_all(stack)
+    assert clean_up()["hourly sums"] == 1
+
+    since = {"from": stamp(days_ago(91)), "to": stamp(days_ago(88))}
+    assert [point["clicks"] for point in stats(api, code, **since)["series"]] == [2, 0, 1]
+    refusal = api.get(f"/stats/{code}", query={**since, "interval": "hour"}).problem(400)
+    assert "interval=day" in refusal["detail"]
+    since["from"] = stamp(days_ago(89))
+    assert stats(api, code, interval="hour", **since)["series"][1]["clicks"] == 1
+
+
+def test_the_click_log_is_trimmed_only_behind_what_is_counted(stack, api, clean_up):
+    code = api.shorten()["code"]
+    click = Clicker(stack, code)()
+    sent_twice = spool(stack, click * 2, f"{'e' * 32}.shard0")
+    count_all(stack)
+    counted = logged_clicks(stack)
+    spool(stack, click * 3, f"{'f' * 32}.shard0")
+    wait_for_shipping(stack)
+
+    assert clean_up()["logged clicks"] == 0
+    assert clean_up("--dry-run", click_log="0s")["logged clicks"] == counted
+    assert clean_up(click_log="0s")["logged clicks"] == counted
+    assert logged_clicks(stack) == 3
+    assert "no longer in the log" in stack.ctl("clicks", "tail", "--from", "shard0:1").stderr
+    spool(stack, click * 2, sent_twice)
+    count_all(stack)
+    assert stats(api, code)["clicks"] == 5
+
+
+@pytest.mark.parametrize("table, column, days, subject", [
+    ("link_changes", "changed_at", 1, "link changes"),
+    ("idempotency_claims", "claimed_at", 1, "idempotency claims"),
+    ("click_batches", "logged_at", 30, "batch names"),
+])
+def test_records_are_kept_for_their_time(stack, api, clean_up, table, column, days, subject):
+    def make_records():
+        code = api.shorten(headers={"Idempotency-Key": unique()})["code"]
+        api.visit(code).expect(302)
+        api.delete(f"/{code}").expect(200)
+        wait_for_shipping(stack)
+
+    make_records()
+    old = count(stack, table)
+    stack.sql_everywhere(f"UPDATE {table} SET {column} = {column} - %s", days * DAY * 10**6)
+    make_records()
+    assert clean_up("--dry-run")[subject] == clean_up()[subject] == old > 0
+    assert count(stack, table) == 1
+
+
+def test_a_generated_code_is_recycled_only_if_the_operator_says_so(stack, api, clean_up):
+    code, alias = api.shorten()["code"], api.shorten(customAlias=unique())["code"]
+    for dead in code, alias:
+        api.delete(f"/{dead}").expect(200)
+    assert clean_up(grace="0s")["recycled codes"] == 0
+    assert clean_up(grace="0s", recycle_after="1h")["recycled codes"] == 0
+    api.visit(code).expect(410)
+
+    assert clean_up(grace="0s", recycle_after="0s")["recycled codes"] > 0
+    wait_until(lambda: api.visit(code).status == 404, "the cache to forget the old link")
+    api.visit(alias).expect(410)
+    link = stack.new_user().shorten(customAlias=code)
+    assert api.visit(code).location == link["longUrl"]
+
+
+def test_cleanups_may_overlap_and_be_killed(stack, api, clean_up):
+    tag = unique()
+    for _ in range(2):
+        api.post("/api/links", json={"links": [
+            {"longUrl": "https://example.com/", "tags": [tag]}] * 1000}).expect(200)
+    live = api.shorten()["code"]
+    stack.sql_everywhere("UPDATE links SET expires_at = 5, dead_at = 5 WHERE tags = %s", tag)
+    for delay in 0.02, 0.04, 0.06:
+        with subprocess.Popen([BIN / "brevis-cleanup", "--config", stack.config]) as victim:
+            time.sleep(delay)
+            victim.kill()
+    at_once(lambda _: clean_up(), range(3))
+    assert count(stack, "links WHERE dead_at = 5 AND url = ''") == 2000
+    assert count(stack, "link_tags WHERE tag = %s", tag) == 0
+    api.visit(live).expect(302)
+
+
+def test_a_frozen_bucket_is_left_for_later(stack, api, clean_up):
+    code = api.shorten()["code"]
+    click, shard = Clicker(stack, code), stack.shard_of(code)
+    other = api.shorten()["code"]
+    while Clicker(stack, other).bucket == click.bucket:
+        other = api.shorten()["code"]
+    spool(stack, click() + Clicker(stack, other)())
+    wait_for_shipping(stack)
+    expire(stack, code, 31)
+    stack.stop("brevisd")  # It would thaw a bucket that nobody is moving.
+    stack.sql(shard, "UPDATE buckets SET frozen = TRUE WHERE number = %s", click.bucket)
+    try:
+        result = stack.tool("brevis-aggregate", "--verbose", check=False)
+        assert (result.returncode, result.stdout) == (1, "counted 1 clicks\n")
+        assert clean_up(click_log="0s")["dead links"] == 0
+    finally:
+        stack.sql(shard, "UPDATE buckets SET frozen = FALSE WHERE number = %s", click.bucket)
+        stack.start("brevisd")
+    count_all(stack)
+    assert (stats(api, code)["clicks"], stats(api, other)["clicks"]) == (1, 1)
+    assert clean_up()["dead links"] == 1
+
+
+def test_cleanup_carries_on_past_a_shard_that_is_down(stack, api, clean_up, tmp_path):
+    code = stack.link_on("shard1", api)["code"]
+    spool(stack, Clicker(stack, code)(), f"{'d' * 32}.shard1")
+    count_all(stack)
+    expire(stack, code, 31)
+    logged = logged_clicks(stack)
+    config = stack.write_config(tmp_path / "conf", {
+        "shard shard0.hosts": tmp_path / "absent.sock", "cleanup.click_log": "0s"})
+    result = stack.tool("brevis-cleanup", "--config", config, check=False)
+    assert result.returncode == 1 and "shard0" in result.stderr
+    assert count(stack, "links WHERE code = %s AND url = ''", code) == 1
+    assert logged_clicks(stack) == logged

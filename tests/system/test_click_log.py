@@ -1,0 +1,298 @@
+"""Every click is counted exactly once, from the spool through the log to the sums."""
+
+import collections
+import contextlib
+import http.client
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import threading
+import time
+
+from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
+                      wait_for_shipping)
+from harness import BIN, at_once, unique, wait_until
+
+
+def links_on_each_shard(stack, api):
+    return [stack.link_on(shard, api)["code"] for shard in stack.shards]
+
+
+def visit(api, code, times):
+    for _ in range(times):
+        api.visit(code).expect(302)
+
+
+def heads(stack):
+    return {shard: stack.sql(shard, "SELECT position FROM log_heads WHERE log = 'clicks'")[0][0]
+            for shard in stack.shards}
+
+
+def tail_from(stack, positions, *options):
+    places = [word for item in positions.items() for word in ("--from", "%s:%d" % item)]
+    return [BIN / "brevisctl", "--config", stack.config, "clicks", "tail", *places, *options]
+
+
+class Crowd:
+    """Visitors who keep clicking until the block ends, and count their redirects."""
+
+    SIZE = 4
+
+    def __init__(self, stack, codes):
+        self.client, self.codes = stack.client(), codes
+        self.redirects = []
+        self.stopping = threading.Event()
+        self.threads = [threading.Thread(target=self.click) for _ in range(self.SIZE)]
+
+    def click(self):
+        while not self.stopping.is_set():
+            for code in self.codes:
+                with contextlib.suppress(OSError, http.client.HTTPException):
+                    if self.client.visit(code).status == 302:
+                        self.redirects.append(code)
+
+    def wait_for_more(self, count=100):
+        goal = len(self.redirects) + count
+        wait_until(lambda: len(self.redirects) >= goal, "more redirects", interval=0.01)
+
+    def __enter__(self):
+        for thread in self.threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stopping.set()
+        for thread in self.threads:
+            thread.join()
+
+
+def kill(pid):
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, signal.SIGKILL)
+
+
+def test_counts_are_exact_through_killed_keepers_aggregators_and_shards(breakable):
+    api = breakable.new_user()
+    codes = links_on_each_shard(breakable, api) + [api.shorten()["code"] for _ in range(10)]
+    with Crowd(breakable, codes) as crowd:
+        for shard in breakable.shards:
+            crowd.wait_for_more()
+            kill(breakable.keeper())
+            breakable.kill("aggregate")
+            breakable.start("aggregate")
+            crowd.wait_for_more()
+            breakable.kill(shard)
+            crowd.wait_for_more()
+            kill(breakable.keeper())
+            breakable.start(shard)
+        crowd.wait_for_more()
+    count_all(breakable)
+    assert {code: stats(api, code)["clicks"] for code in codes} == collections.Counter(
+        crowd.redirects)
+
+
+def test_a_killed_worker_loses_no_click(breakable):
+    api = breakable.new_user()
+    code, kills = api.shorten()["code"], 0
+    with Crowd(breakable, [code]) as crowd:
+        for _ in range(3):
+            crowd.wait_for_more()
+            for worker in breakable.workers():
+                kill(worker)
+                kills += 1
+        crowd.wait_for_more()
+    count_all(breakable)
+    assert 0 <= stats(api, code)["clicks"] - len(crowd.redirects) <= kills * Crowd.SIZE
+
+
+def test_a_reload_loses_nothing_and_a_shutdown_ships_all(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    wait_for_shipping(breakable)
+    before = logged_clicks(breakable)
+    for _ in range(3):
+        visit(api, code, 10)
+        breakable.reload()
+    visit(api, code, 10)
+    breakable.stop("brevisd")
+    assert (segments(breakable), logged_clicks(breakable) - before) == ([], 40)
+
+
+def test_aggregators_that_overlap_or_are_killed_double_and_lose_nothing(breakable):
+    breakable.stop("aggregate")
+    api = breakable.new_user()
+    codes = [api.shorten()["code"] for _ in range(8)]
+    clickers = [Clicker(breakable, code) for code in codes]
+    for batch in range(25):  # So many referrers that a pass takes several transactions.
+        spool(breakable, b"".join(click(referrer=f"r{batch}-{n}.example")
+                                  for click in clickers for n in range(700)))
+    wait_for_shipping(breakable)
+
+    delays = random.Random(1)
+    for _ in range(8):
+        rivals = [subprocess.Popen([BIN / "brevis-aggregate", "--config", breakable.config])
+                  for _ in range(2)]
+        for rival in rivals:
+            time.sleep(delays.uniform(0, 0.08))
+            rival.kill()
+            rival.wait()
+    at_once(lambda _: breakable.tool("brevis-aggregate"), range(3))
+    for code in codes:
+        reply = stats(api, code)
+        assert reply["clicks"] == sum(point["clicks"] for point in reply["series"]) == 25 * 700
+
+
+def test_a_shard_that_is_down_holds_back_only_its_own_links(breakable):
+    api = breakable.new_user()
+    live, stranded = links_on_each_shard(breakable, api)
+    breakable.stop("aggregate")
+    breakable.stop("shard1")
+    wait_until(lambda: "shard1 is unavailable" in breakable.log().rpartition("serving")[2])
+    visit(api, live, 3)
+    visit(api, stranded, 4)
+    wait_for_shipping(breakable)
+    result = breakable.tool("brevis-aggregate", check=False)
+    assert result.returncode == 1 and "shard1" in result.stderr
+    assert stats(api, live)["clicks"] == 3
+    api.get(f"/stats/{stranded}").problem(503)
+
+    breakable.start("shard1")
+    result = breakable.tool("brevis-aggregate")
+    assert result.stdout + result.stderr == ""
+    wait_until(lambda: [stats(api, code)["clicks"] for code in (live, stranded)] == [3, 4])
+
+
+def test_a_segment_that_is_sent_again_adds_nothing(stack, api):
+    code = api.shorten()["code"]
+    contents = Clicker(stack, code)() * 3
+    for shard in stack.shards:
+        name = spool(stack, contents, f"{os.urandom(16).hex()}.{shard}")
+        wait_for_shipping(stack)
+        spool(stack, contents, name)  # As if its shipper had died between the commit and the unlink.
+    count_all(stack)
+    assert stats(api, code)["clicks"] == 3 * len(stack.shards)
+
+
+def test_a_torn_segment_keeps_its_whole_clicks(stack, api):
+    code = api.shorten()["code"]
+    click = Clicker(stack, code)()
+    for contents in click * 2 + click[:30], click + bytes(4096), b"rubbish":
+        spool(stack, contents)
+    count_all(stack)
+    assert stats(api, code)["clicks"] == 3
+
+
+def test_a_full_spool_drops_clicks_says_so_and_still_redirects(breakable):
+    breakable.configure({"clicks.spool_size": "4K"})
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    for shard in breakable.shards:
+        breakable.kill(shard)
+    visit(api, code, 150)
+    assert "clicks are being dropped" in breakable.log()
+    spooled = sum(path.stat().st_size for path in segments(breakable))
+    assert 3500 < spooled <= 4096
+
+    for shard in breakable.shards:
+        breakable.start(shard)
+    count_all(breakable)
+    kept = wait_until(lambda: stats(api, code)["clicks"])
+    assert 50 < kept < 150 and spooled % kept == 0
+    visit(api, code, 5)
+    count_all(breakable)
+    assert stats(api, code)["clicks"] == kept + 5
+
+
+def test_a_spool_that_cannot_be_written_fails_no_redirect(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    visit(api, code, 1)
+    wait_for_shipping(breakable)
+    folder = breakable.state_directory / "spool"
+    folder.rmdir()
+    folder.touch()
+    try:
+        visit(api, code, 3)
+        assert "Not a directory" in breakable.log()
+    finally:
+        folder.unlink()
+    visit(api, code, 1)
+    count_all(breakable)
+    assert stats(api, code)["clicks"] == 2
+
+
+def test_a_log_that_went_back_in_time_counts_its_next_clicks(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    click = Clicker(breakable, code)()
+    spool(breakable, click * 9, f"{os.urandom(16).hex()}.shard1")
+    count_all(breakable)
+    breakable.stop("aggregate")
+    breakable.sql("shard1", "DELETE FROM click_log")
+    breakable.sql("shard1", "UPDATE log_heads SET position = 0 WHERE log = 'clicks'")
+    assert "was behind" in breakable.tool("brevis-aggregate").stderr
+    spool(breakable, click * 2, f"{os.urandom(16).hex()}.shard1")
+    count_all(breakable)
+    assert stats(api, code)["clicks"] == 11
+
+
+def test_no_visitors_address_is_written_anywhere(breakable):
+    api, address = breakable.new_user(), "203.0.113.177"
+    code = api.shorten(password="open sesame")["code"]
+    visitor = breakable.client(address=address, headers={"Referer": f"http://{address}/"})
+    with breakable.hung("aggregate"):
+        keeper = breakable.keeper()
+        os.kill(keeper, signal.SIGSTOP)
+        try:
+            visitor.visit(unique()).expect(404)
+            visitor.post(f"/{code}", form={"password": "wrong"}).expect(401)
+            visitor.post(f"/{code}", form={"password": "open sesame"}).expect(303)
+            written = [path.read_bytes() for path in segments(breakable)]
+        finally:
+            os.kill(keeper, signal.SIGCONT)
+    assert any(code.encode() in contents for contents in written)
+    count_all(breakable)
+
+    written += [path.read_bytes() for folder in (breakable.dir / "log", breakable.state_directory)
+                for path in folder.rglob("*") if path.is_file()]
+    cache = breakable.redis()
+    written += [key + (cache.dump(key) or b"") for key in cache.keys()]
+    for table, in breakable.sql("shard0", "SHOW TABLES"):
+        written += [value for row in breakable.sql_everywhere(f"SELECT * FROM {table}")
+                    for value in row if isinstance(value, bytes)]
+    for form in address.encode(), socket.inet_aton(address):
+        assert not any(form in contents for contents in written)
+
+
+def test_the_log_can_be_followed_and_taken_up_after_any_click(breakable):
+    api = breakable.new_user()
+    code = api.shorten()["code"]
+    wait_for_shipping(breakable)
+    start = heads(breakable)
+    with subprocess.Popen(tail_from(breakable, start, "--follow"), stdout=subprocess.PIPE) as tail:
+        watchdog = threading.Timer(60, tail.kill)
+        watchdog.start()
+        try:
+            for number in range(5):
+                api.visit(code, {"Referer": f"https://r{number}.example/"}).expect(302)
+            lines = [json.loads(tail.stdout.readline()) for _ in range(5)]
+        finally:
+            watchdog.cancel()
+            tail.kill()
+    assert sorted(line["referrer"] for line in lines) == [f"r{n}.example" for n in range(5)]
+    assert {(line["code"], line["bot"], line["browser"]) for line in lines} == {
+        (code, False, "Chrome")}
+
+    handled = {**start, **{line["shard"]: line["position"] for line in lines[:2]}}
+    rest = subprocess.run(tail_from(breakable, handled), capture_output=True, check=True).stdout
+    assert sorted(rest.splitlines()) == sorted(
+        json.dumps(line, separators=(",", ":")).encode() for line in lines[2:])
+
+
+def test_tail_names_the_cause_of_a_bad_position(stack):
+    for place, cause in ("shard0", "such as"), ("shard0:-1", "such as"), ("nowhere:1", "nowhere"):
+        result = stack.ctl("clicks", "tail", "--from", place, check=False)
+        assert result.returncode == 1 and cause in result.stderr

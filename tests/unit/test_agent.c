@@ -1,0 +1,148 @@
+#include "clicks/agent.h"
+
+#include <string.h>
+
+#include "unit.h"
+
+#define WEBKIT "AppleWebKit/537.36 (KHTML, like Gecko) "
+#define WINDOWS "Mozilla/5.0 (Windows NT 10.0; Win64; x64) " WEBKIT "Chrome/126.0.0.0 Safari/537.36"
+#define ANDROID(model) \
+    "Mozilla/5.0 (Linux; Android 13; " model ") " WEBKIT "Chrome/126.0.0.0 Mobile Safari/537.36"
+#define IOS(device)                                                                     \
+    "Mozilla/5.0 (" device "; CPU OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, " \
+    "like Gecko) Mobile/15E148"
+
+static const char *describe(struct agent agent)
+{
+    return agent.bot
+               ? "bot"
+               : arena_format(&unit_arena, "%s, %s, %s", agent.browser, agent.system, agent.device);
+}
+
+static const struct {
+    const char *name, *header, *expected;
+} agents[] = {
+    {"Chrome", WINDOWS, "Chrome, Windows, desktop"},
+    {"Edge is not Chrome", WINDOWS " Edg/126.0.0.0", "Edge, Windows, desktop"},
+    {"Opera is not Chrome", WINDOWS " OPR/111.0.0.0", "Opera, Windows, desktop"},
+    {"Firefox", "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0",
+     "Firefox, Linux, desktop"},
+    {"Firefox on a tablet", "Mozilla/5.0 (Android 14; Tablet; rv:128.0) Gecko/128.0 Firefox/128.0",
+     "Firefox, Android, tablet"},
+    {"Safari on a Mac",
+     "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/17.5 "
+     "Safari/605.1.15",
+     "Safari, macOS, desktop"},
+    {"Safari on a phone", IOS("iPhone") " Safari/604.1", "Safari, iOS, mobile"},
+    {"Chrome on an iPad", IOS("iPad") " CriOS/126.0 Safari/604.1", "Chrome, iOS, tablet"},
+    {"Samsung", ANDROID("SM-S911B") " SamsungBrowser/25.0", "Samsung Internet, Android, mobile"},
+    {"Internet Explorer", "Mozilla/5.0 (compatible; MSIE 10.0; Windows NT 6.2; Trident/6.0)",
+     "Internet Explorer, Windows, desktop"},
+    {"Opera Mini", "Opera/9.80 (Android; Opera Mini/12.0; U; en) Presto/2.12",
+     "Opera, Android, mobile"},
+    {"a television",
+     "Mozilla/5.0 (SMART-TV; Linux; Tizen 6.0) " WEBKIT "SamsungBrowser/4.0 TV Safari/537.36",
+     "Samsung Internet, Tizen, tv"},
+    {"in Facebook", IOS("iPhone") " [FBAN/FBIOS;FBAV/470.0;FBCR/Orange Botswana]",
+     "Facebook, iOS, mobile"},
+    {"in Instagram", ANDROID("Pixel 8 Build/AP2A; wv") " Instagram 340.0 Android (Google/google)",
+     "Instagram, Android, mobile"},
+    {"in LinkedIn", IOS("iPhone") " [LinkedInApp]", "LinkedIn, iOS, mobile"},
+    {"in Pinterest", IOS("iPhone") " [Pinterest/iOS]", "Pinterest, iOS, mobile"},
+    {"in any app", IOS("iPhone"), "iOS WebView, iOS, mobile"},
+    {"DuckDuckGo's browser", ANDROID("K") " DuckDuckGo/5", "DuckDuckGo, Android, mobile"},
+    {"Ecosia's at sign", ANDROID("K") " (Ecosia android@126.0)", "Ecosia, Android, mobile"},
+    {"a Cubot phone", ANDROID("CUBOT_X30"), "Chrome, Android, mobile"},
+    {"any model with bot in it", ANDROID("IDbot553 Build/MRA58K"), "Chrome, Android, mobile"},
+    {"such a model after a language", ANDROID("en-us; M bot 51"), "Chrome, Android, mobile"},
+    {"such a model that an app repeats", ANDROID("Robot One; wv") " Snapchat/12 (Robot One)",
+     "Snapchat, Android, mobile"},
+    {"a build with rss in it", ANDROID("moto g Build/S1RSS32.38"), "Chrome, Android, mobile"},
+
+    {"none", "", "bot"},
+    {"a tool", "curl/8.5.0", "bot"},
+    {"an unknown program", "Frobnicator/2.1", "bot"},
+    {"only the first word", "Mozilla/5.0", "bot"},
+    {"bytes that are no text", "\xff\xfe\x01(; android ;", "bot"},
+    {"a crawler on a phone", ANDROID("Nexus 5X Build/MMB29P") " (compatible; Googlebot/2.1)",
+     "bot"},
+    {"a crawler in the model's place",
+     "Mozilla/5.0 (Linux; Android 5.0; compatible; Bytespider) " WEBKIT, "bot"},
+    {"Facebook's preview", "facebookexternalhit/1.1", "bot"},
+    {"WhatsApp's preview", "WhatsApp/2.23.20.0 A", "bot"},
+    {"Skype's preview", "Mozilla/5.0 (Windows NT 6.1; WOW64) SkypeUriPreview Preview/0.5", "bot"},
+    {"Apple's preview", WINDOWS " facebookexternalhit/1.1 Facebot Twitterbot/1.0", "bot"},
+    {"Google's reader", ANDROID("K") " Google-Read-Aloud", "bot"},
+    {"a driven browser", "Mozilla/5.0 (X11; Linux x86_64) " WEBKIT "HeadlessChrome/126.0", "bot"},
+    {"one that gives its site", WINDOWS " (+https://example.com/about)", "bot"},
+};
+
+TEST(agents_are_told_apart)
+{
+    struct agent_rules *rules = agent_rules_load("");
+    struct agent_memo *memo = agent_memo_new(rules);
+    for (size_t i = 0; i < COUNT_OF(agents); i++) {
+        CHECK_TEXT(agents[i].name, describe(agent_classify(rules, agents[i].header)),
+                   agents[i].expected);
+        for (int time = 0; time < 2; time++)
+            CHECK_TEXT(agents[i].name, describe(agent_memo_classify(memo, agents[i].header)),
+                       agents[i].expected);
+    }
+    agent_memo_free(memo);
+    agent_rules_free(rules);
+}
+
+TEST(a_crowded_memo_mixes_nobody_up)
+{
+    struct agent_rules *rules = agent_rules_load("");
+    struct agent_memo *memo = agent_memo_new(rules);
+    for (int i = 0; i < 10000; i++) {
+        size_t pick = unit_random(COUNT_OF(agents));
+        const char *header =
+            arena_format(&unit_arena, "%s %d", agents[pick].header, (int)unit_random(200));
+        if (!CHECK_TEXT(header, describe(agent_memo_classify(memo, header)), agents[pick].expected))
+            break;
+    }
+    agent_memo_free(memo);
+    agent_rules_free(rules);
+}
+
+TEST(only_the_start_of_a_long_header_counts)
+{
+    struct agent_rules *rules = agent_rules_load("");
+    const char *header = arena_format(&unit_arena, "%-*s bot", AGENT_MAX, WINDOWS);
+    CHECK_TEXT("long", describe(agent_classify(rules, header)), "Chrome, Windows, desktop");
+    agent_rules_free(rules);
+}
+
+TEST(an_operators_rules_go_first)
+{
+    static const struct {
+        const char *name, *file, *header, *expected; /* NULL if the file is refused */
+    } cases[] = {
+        {"a bot", "bot = AcmeWatch", WINDOWS " acmewatch/1", "bot"},
+        {"a person", "person = ^kiosk/\ndevice kiosk = ^kiosk/", "Kiosk/1 (Linux)",
+         "unknown, Linux, kiosk"},
+        {"a name with spaces", "browser Acme Mail = \" acme \" & !beta | nothing",
+         WINDOWS " Acme 1", "Acme Mail, Windows, desktop"},
+        {"a negation", "browser Acme = acme & !beta", WINDOWS " Acme beta",
+         "Chrome, Windows, desktop"},
+        {"an ignored word", "ignore = talbot", WINDOWS " Talbot/1", "Chrome, Windows, desktop"},
+        {"as Windows saves it", "\xef\xbb\xbf# ours\r\n\r\n  Bot=acme\r\n", WINDOWS " Acme", "bot"},
+        {"an empty file", "", WINDOWS, "Chrome, Windows, desktop"},
+        {"no equals sign", "bot acme", "", NULL},
+        {"an unknown kind", "robot = acme", "", NULL},
+        {"no name", "browser = acme", "", NULL},
+        {"a name that is no text", "browser \xff = acme", "", NULL},
+        {"nothing to look for", "bot =", "", NULL},
+        {"an empty text", "bot = \"\"", "", NULL},
+        {"a condition on ignore", "ignore = a & b", "", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct agent_rules *rules = agent_rules_load(unit_file(cases[i].file));
+        CHECK_TEXT(cases[i].name, rules ? describe(agent_classify(rules, cases[i].header)) : NULL,
+                   cases[i].expected);
+        agent_rules_free(rules);
+    }
+    CHECK("a missing file", !agent_rules_load("/nonexistent/agents.rules"));
+}

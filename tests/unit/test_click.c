@@ -1,0 +1,168 @@
+#include "clicks/click.h"
+
+#include <string.h>
+
+#include "clicks/country.h"
+#include "clicks/referrer.h"
+#include "clicks/tally.h"
+#include "unit.h"
+
+static struct click example(void)
+{
+    return (struct click){5 * HOUR + 7,
+                          INT64_MAX,
+                          link_key_of(3, "caf\xc3\xa9"),
+                          false,
+                          {"a.example", "SE", "Edge", "iOS", "mobile"}};
+}
+
+TEST(a_click_comes_back_as_it_was)
+{
+    struct click in = example(), out;
+    in.bot = true;
+    struct buffer bytes = {0};
+    click_encode(&in, &bytes);
+    CHECK_NUMBER("size", click_decode(bytes.bytes, bytes.length, &out), bytes.length);
+    CHECK("head", out.at == in.at && out.link_id == in.link_id && out.bot);
+    CHECK("key", link_key_equals(out.key, in.key));
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        CHECK_TEXT("trait", out.traits[trait], in.traits[trait]);
+    buffer_free(&bytes);
+}
+
+TEST(a_segment_cut_anywhere_keeps_its_whole_clicks)
+{
+    struct click click = example();
+    struct buffer bytes = {0};
+    for (int i = 0; i < 3; i++)
+        click_encode(&click, &bytes);
+    size_t size = bytes.length / 3;
+    for (size_t length = bytes.length; length-- > 0;) {
+        int64_t count;
+        CHECK_NUMBER("cut", click_count_whole(bytes.bytes, length, &count), length / size * size);
+        CHECK_NUMBER("cut", count, length / size);
+    }
+    memset(bytes.bytes + size, 0, 2 * size);
+    CHECK_NUMBER("zeroed, as after a power cut",
+                 click_count_whole(bytes.bytes, bytes.length, &(int64_t){0}), size);
+    buffer_free(&bytes);
+}
+
+TEST(an_unsound_click_is_refused)
+{
+    struct click cases[] = {example(), example(), example(), example(), example(), example()};
+    static const char *const names[] = {"no id",         "before 1970",  "no such bucket",
+                                        "an empty name", "a line break", "not UTF-8"};
+    cases[0].link_id = 0;
+    cases[1].at = -1;
+    cases[2].key.bucket = BUCKET_COUNT;
+    cases[3].traits[TRAIT_COUNTRY] = "";
+    cases[4].traits[TRAIT_REFERRER] = "a\n0 9 b";
+    cases[5].traits[TRAIT_DEVICE] = "\xff";
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct buffer bytes = {0};
+        click_encode(&cases[i], &bytes);
+        CHECK_NUMBER(names[i], click_decode(bytes.bytes, bytes.length, &(struct click){0}), 0);
+        buffer_free(&bytes);
+    }
+}
+
+TEST(a_referrer_is_its_host)
+{
+    const struct {
+        const char *name, *header, *expected;
+    } cases[] = {
+        {"none", "", "direct"},
+        {"a page", "https://News.Example.com/a?b=c#d", "news.example.com"},
+        {"a port and a final dot", "http://a.example.:8080/", "a.example"},
+        {"a password", "https://user:secret@a.example/", "a.example"},
+        {"an at sign later on", "https://a.example/@me", "a.example"},
+        {"an app", "android-app://com.Slack/", "com.slack"},
+        {"no scheme", "a.example/?u=https://b.example", "a.example"},
+        {"one label", "http://intranet/", "intranet"},
+        {"another script",
+         "https://b\xc3\xbc"
+         "cher.example/",
+         "xn--bcher-kva.example"},
+        {"bad bytes in the path", "https://a.example/\xff", "a.example"},
+        {"bad bytes in the host", "https://\xff.example/", "unknown"},
+        {"markup", "https://<b>.example/", "unknown"},
+        {"a word", "nonsense", "unknown"},
+        {"no host", "file:///etc/hosts", "unknown"},
+        {"a blank page", "about:blank", "unknown"},
+        {"an IPv4 address", "http://192.0.2.7/", "unknown"},
+        {"an IPv6 address", "http://[2001:db8::7]/", "unknown"},
+        {"a long path", arena_format(&unit_arena, "https://a.example/%05000d", 0), "a.example"},
+        {"a long host", arena_format(&unit_arena, "https://%05000d.example/", 0), "unknown"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct referrer referrer;
+        referrer_read(cases[i].header, &referrer);
+        CHECK_TEXT(cases[i].name, referrer.name, cases[i].expected);
+    }
+}
+
+TEST(a_header_gives_a_country_or_nothing)
+{
+    static const struct {
+        const char *claim, *expected;
+    } cases[] = {{"SE", "SE"}, {"se", "SE"}, {"", ""},   {"XX", ""},
+                 {"T1", ""},   {"SWE", ""},  {"<b", ""}, {"\xc3\xa9", ""}};
+    struct countries *countries = countries_open("");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct country country = countries_find(countries, cases[i].claim, "192.0.2.7");
+        CHECK_TEXT(cases[i].claim, country.code, cases[i].expected);
+    }
+    countries_close(countries);
+    CHECK("a file that is no database", !countries_open(unit_file("text")));
+}
+
+static void add_to_tally(struct tally *tally, struct click click)
+{
+    struct buffer bytes = {0};
+    click_encode(&click, &bytes);
+    if (CHECK("sound", click_decode(bytes.bytes, bytes.length, &click)))
+        tally_add(tally, &click);
+    buffer_free(&bytes);
+}
+
+TEST(a_tally_keeps_each_kind_of_click_once_and_in_order)
+{
+    enum { LINKS = 20, HOURS = 10, KINDS = 3 };
+    int64_t expected[LINKS + 1][HOURS][KINDS] = {0};
+    struct tally *tally = tally_new();
+    struct click click = example();
+    for (int i = 0; i < 20000; i++) {
+        uint64_t kind = unit_random(KINDS);
+        click.link_id = 1 + (int64_t)unit_random(LINKS);
+        click.at = (usec)unit_random(HOURS * HOUR);
+        click.bot = kind == 1;
+        click.traits[TRAIT_DEVICE] = kind == 2 ? "tablet" : "mobile";
+        expected[click.link_id][click.at / HOUR][kind]++;
+        add_to_tally(tally, click);
+    }
+    size_t count;
+    const struct tally_line *const *lines = tally_lines(tally, click.key.bucket, &count);
+    CHECK_NUMBER("lines", count, LINKS * HOURS * KINDS);
+    for (size_t i = 0; i < count; i++) {
+        const struct click *kept = &lines[i]->click;
+        int kind = kept->bot ? 1 : strcmp(kept->traits[TRAIT_DEVICE], "tablet") == 0 ? 2 : 0;
+        CHECK_NUMBER("link", kept->link_id, 1 + i / KINDS / HOURS);
+        CHECK_NUMBER("hour", kept->at, i / KINDS % HOURS * HOUR);
+        CHECK_NUMBER("count", lines[i]->count, expected[kept->link_id][kept->at / HOUR][kind]);
+    }
+    CHECK("not full", !tally_is_full(tally));
+    tally_free(tally);
+}
+
+TEST(a_tally_of_ever_new_clicks_fills_up)
+{
+    struct tally *tally = tally_new();
+    struct click click = example();
+    for (click.link_id = 1; click.link_id < 1000000 && !tally_is_full(tally); click.link_id++) {
+        click.key.bucket = (uint16_t)(click.link_id % BUCKET_COUNT);
+        add_to_tally(tally, click);
+    }
+    CHECK("full", tally_is_full(tally));
+    tally_free(tally);
+}
