@@ -12,8 +12,9 @@ static void append(struct db *db, void *context)
     const struct appending *appending = context;
     const struct click_batch *batch = appending->batch;
     usec now = clock_now();
-    db_run(db, "INSERT INTO click_batches (name, logged_at) VALUES (?, ?)",
-           DB_TEXT(appending->name), DB_INT(now));
+    if (!db_run(db, "INSERT INTO click_batches (name, logged_at) VALUES (?, ?)",
+                DB_TEXT(appending->name), DB_INT(now)))
+        return;
 
     /* Once a shard has given up its last bucket, its log can be consumed for good. */
     db_run(db, "SELECT 1 FROM buckets WHERE owned LIMIT 1 LOCK IN SHARE MODE");
