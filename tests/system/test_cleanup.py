@@ -188,6 +188,7 @@ def test_a_frozen_bucket_is_left_for_later(stack, api, clean_up):
     other = api.shorten()["code"]
     while Clicker(stack, other).bucket == click.bucket:
         other = api.shorten()["code"]
+    count_all(stack)
     spool(stack, click() + Clicker(stack, other)())
     wait_for_shipping(stack)
     expire(stack, code, 31)

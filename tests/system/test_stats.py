@@ -50,9 +50,11 @@ def test_odd_headers_fail_neither_a_redirect_nor_a_batch(stack, api):
     code = api.shorten()["code"]
     odd = ["", "x" * 7000, "\xff\xfe\xc0", "https://\xe9\xff.example/", "https://a'\\\"b.example/"]
     for text in odd:
-        api.visit(code, {"Referer": text, "User-Agent": BROWSER + text}).expect(302)
+        api.visit(code, {"Referer": text}).expect(302)
+        api.visit(code, {"User-Agent": text}).expect(302)
     count_all(stack)
     assert named(stats(api, code)["referrers"]) == {"direct": 1, "unknown": 4}
+    assert stats(api, code)["botClicks"] == 5
 
 
 def test_stats_are_for_the_owner_and_admins(stack, api):
