@@ -40,14 +40,20 @@ redisContext *dialer_connect(struct dialer *dialer, const struct address *addres
     return NULL;
 }
 
-static bool ask_sentinel(struct dialer *dialer, struct address *primary)
+bool dialer_connect_sentinel(struct dialer *dialer)
 {
     const struct settings *settings = dialer->settings;
     struct address address;
     if (!dialer->sentinel && address_parse(settings->redis.sentinels.items[dialer->sentinel_index],
                                            SENTINEL_DEFAULT_PORT, &address))
         dialer->sentinel = dialer_connect(dialer, &address, settings->redis.sentinel_password);
-    if (!dialer->sentinel)
+    return dialer->sentinel;
+}
+
+static bool ask_sentinel(struct dialer *dialer, struct address *primary)
+{
+    const struct settings *settings = dialer->settings;
+    if (!dialer_connect_sentinel(dialer))
         return false;
 
     redisReply *reply = redisCommand(dialer->sentinel, "SENTINEL get-master-addr-by-name %s",

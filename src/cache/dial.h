@@ -22,6 +22,9 @@ struct dialer {
 redisContext *dialer_connect(struct dialer *dialer, const struct address *address,
                              const char *password);
 
+/* Makes dialer->sentinel a connection to the one at sentinel_index, unless it is already. */
+MUST_CHECK bool dialer_connect_sentinel(struct dialer *dialer);
+
 /* The numeric address of the primary, from the settings or the first Sentinel that answers. */
 MUST_CHECK bool dialer_find_primary(struct dialer *dialer, struct address *address);
 

@@ -1,0 +1,138 @@
+/* What is on this machine, and the cron tools. */
+#include <errno.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include "cmd/doctor.h"
+#include "server/generation.h"
+#include "store/click_positions.h"
+#include "store/job_runs.h"
+#include "util/timestamp.h"
+
+#define SHIPPING_LIMIT MINUTE
+#define COUNTING_LIMIT (10 * MINUTE)
+
+enum { MEGABYTE = 1024 * 1024 };
+
+/* Loads all that brevisd would, from a second reading, since a generation keeps its settings. */
+static bool would_load(const char *path)
+{
+    struct settings *settings = settings_load(path);
+    if (!settings)
+        return false;
+    struct node *node = node_new();
+    struct generation *generation = generation_load(settings, node);
+    bool loads = generation;
+    if (loads)
+        generation_free(generation);
+    node_free(node);
+    return loads;
+}
+
+void doctor_examine_settings(struct doctor *doctor)
+{
+    const struct settings *settings = doctor->settings;
+    if (would_load(settings->path))
+        doctor_approve("settings: %s and the files that it names are valid", settings->path);
+    else
+        doctor_find(doctor, VERDICT_FAULT, "correct the file that the error above names",
+                    "settings: brevisd would neither start nor reload");
+
+    struct stat file;
+    if ((*settings->mysql.password || *settings->redis.password) &&
+        stat(settings->path, &file) == 0 && file.st_mode & S_IROTH)
+        doctor_find(doctor, VERDICT_WARNING, "give it the group of server.user, and chmod 640 it",
+                    "settings: %s holds passwords, and anyone on this machine may read it",
+                    settings->path);
+}
+
+static void examine_disk(struct doctor *doctor, int64_t spooled)
+{
+    const struct settings *settings = doctor->settings;
+    struct statvfs disk;
+    if (statvfs(settings->server.state_directory, &disk) != 0) {
+        doctor_find(doctor, VERDICT_FAULT,
+                    "start brevisd, which makes it, or run doctor on a machine where brevisd runs",
+                    "spool: %s: %s", settings->server.state_directory, strerror(errno));
+        return;
+    }
+    int64_t free_bytes = (int64_t)(disk.f_bavail * disk.f_frsize);
+    if (free_bytes < settings->clicks.spool_size - spooled)
+        doctor_find(doctor, free_bytes < SEGMENT_FULL ? VERDICT_FAULT : VERDICT_WARNING,
+                    "make room on that disk, or lower clicks.spool_size",
+                    "spool: its disk has %lld MB free, less than it may need in an outage",
+                    (long long)free_bytes / MEGABYTE);
+}
+
+void doctor_examine_spool(struct doctor *doctor)
+{
+    const struct settings *settings = doctor->settings;
+    struct spool_survey spool;
+    if (!spool_survey(settings, doctor->arena, &spool)) {
+        doctor_find(doctor, VERDICT_FAULT,
+                    "it must be a folder that belongs to server.user; run doctor as that user or "
+                    "as root",
+                    "spool: %s: %s", spool_folder(settings, doctor->arena), strerror(errno));
+        return;
+    }
+
+    const char *remedy = "clicks leave the spool while brevisd runs and a shard is up: see its log";
+    if (spool.bytes >= settings->clicks.spool_size / 10 * 9)
+        doctor_find(doctor, VERDICT_FAULT, remedy,
+                    "spool: it holds %lld bytes, and past clicks.spool_size clicks are dropped",
+                    (long long)spool.bytes);
+    else if (spool.count && clock_now() - spool.segments[0].written_at > SHIPPING_LIMIT)
+        doctor_find(doctor, VERDICT_FAULT, remedy, "spool: clicks have waited since %s",
+                    timestamp_format(spool.segments[0].written_at).text);
+    else
+        doctor_approve("spool: %lld bytes wait to be shipped", (long long)spool.bytes);
+    examine_disk(doctor, spool.bytes);
+}
+
+static void examine_job(struct doctor *doctor, enum job job, usec finished_at)
+{
+    static const struct {
+        usec limit;
+        enum verdict when_late;
+    } rules[JOB_COUNT] = {
+        [JOB_AGGREGATE] = {COUNTING_LIMIT, VERDICT_FAULT},
+        [JOB_CLEANUP] = {2 * DAY, VERDICT_WARNING},
+        [JOB_SCAN] = {2 * HOUR, VERDICT_WARNING},
+    };
+    const char *name = job_name(job);
+    const char *remedy = arena_format(
+        doctor->arena,
+        "run brevis-%s to see whether it fails, and install the sample crontab on one machine",
+        name);
+    struct timestamp last = timestamp_format(finished_at);
+    if (!finished_at)
+        doctor_find(doctor, VERDICT_WARNING, remedy, "cron: brevis-%s has not run yet", name);
+    else if (clock_now() - finished_at > rules[job].limit)
+        doctor_find(doctor, rules[job].when_late, remedy,
+                    "cron: brevis-%s has not ended well since %s", name, last.text);
+    else
+        doctor_approve("cron: brevis-%s last ended well at %s", name, last.text);
+}
+
+static bool has_something_to_scan_for(const struct settings *settings)
+{
+    return settings->safety.blocklist.count || *settings->safety.safe_browsing_key ||
+           *settings->safety.web_risk_key || settings->safety.follow_redirects;
+}
+
+void doctor_examine_cron(struct doctor *doctor)
+{
+    struct store *store = doctor->service->store;
+    usec finished_at[JOB_COUNT];
+    if (doctor->usable[0] && job_runs_read(store->home, finished_at))
+        for (enum job job = 0; job < JOB_COUNT; job++)
+            if (job != JOB_SCAN || has_something_to_scan_for(doctor->settings))
+                examine_job(doctor, job, finished_at[job]);
+
+    struct click_lag lag;
+    if (doctor_has_all_shards(doctor) && click_positions_lag(store, &lag) && lag.oldest &&
+        clock_now() - lag.oldest > COUNTING_LIMIT)
+        doctor_find(doctor, VERDICT_FAULT, "run brevis-aggregate, which says why if it fails",
+                    "cron: %lld clicks are not in the stats, the oldest from %s",
+                    (long long)lag.clicks, timestamp_format(lag.oldest).text);
+}

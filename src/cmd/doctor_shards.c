@@ -1,0 +1,217 @@
+/* Each host of each shard, and the hosts of a shard together. */
+#include <stdlib.h>
+
+#include "cmd/doctor.h"
+#include "server/lanes.h"
+#include "server/master.h"
+#include "store/inspection.h"
+#include "store/schema.h"
+
+/* Connections to one shard, beside those of the workers' lanes. */
+enum { FOR_REFRESHER = 1, FOR_HOUSEKEEPER = 4, FOR_TOOLS = 10 };
+
+enum { PACKET_MIN = 64 * 1024 * 1024 };
+
+struct host {
+    const char *address;
+    const char *title; /* with which its findings start */
+    struct host_report report;
+};
+
+static bool has(const struct host *host, const char *name, const char *value)
+{
+    return strcmp(host_fact(&host->report, name), value) == 0;
+}
+
+static bool is_galera(const struct host *host)
+{
+    return has(host, "wsrep_on", "ON");
+}
+
+/* These two return whether Brevis could use the host, as far as they can tell. */
+
+static bool examine_galera_node(struct doctor *doctor, const struct host *host, size_t host_count)
+{
+    if (!has(host, "wsrep_cluster_status", "Primary") || !has(host, "wsrep_ready", "ON")) {
+        doctor_find(doctor, VERDICT_FAULT,
+                    "wait if it is joining; otherwise bring a majority of the nodes back",
+                    "%s: it is not part of a working cluster (%s, %s)", host->title,
+                    host_fact(&host->report, "wsrep_cluster_status"),
+                    host_fact(&host->report, "wsrep_local_state_comment"));
+        return false;
+    }
+    int64_t size = host_number(&host->report, "wsrep_cluster_size");
+    if (size < 3 && size >= (int64_t)host_count)
+        doctor_find(doctor, VERDICT_WARNING, "run three nodes, and list them all in hosts",
+                    "%s: a cluster of %lld stops when a node dies", host->title, (long long)size);
+    return true;
+}
+
+static bool examine_schema(struct doctor *doctor, const struct host *host, const char *shard)
+{
+    const struct host_report *report = &host->report;
+    if (!report->shard)
+        doctor_find(doctor, VERDICT_FAULT, "run brevisctl migrate", "%s: it has no schema",
+                    host->title);
+    else if (strcmp(report->shard, shard) != 0)
+        doctor_find(doctor, VERDICT_FAULT, "correct the shard's hosts or database in the settings",
+                    "%s: its database belongs to the shard %s", host->title, report->shard);
+    else if (report->schema_version != schema_version())
+        doctor_find(doctor, VERDICT_FAULT,
+                    report->schema_version < schema_version() ? "run brevisctl migrate"
+                                                              : "upgrade Brevis",
+                    "%s: its schema is version %d, and this program knows %d", host->title,
+                    report->schema_version, schema_version());
+    else
+        return true;
+    return false;
+}
+
+static void examine_variables(struct doctor *doctor, const struct host *host)
+{
+    static const struct {
+        const char *name, *bad_unless, *only_with;
+        enum verdict verdict;
+        const char *harm;
+    } rules[] = {
+        {"innodb_flush_log_at_trx_commit", "1", NULL, VERDICT_FAULT,
+         "a crash can lose links that were acknowledged"},
+        {"sync_binlog", "1", "log_bin", VERDICT_FAULT,
+         "a crash can leave acknowledged links out of the binary log"},
+        {"innodb_doublewrite", "ON", NULL, VERDICT_WARNING,
+         "on most file systems a power cut can tear a page"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (!has(host, rules[i].name, rules[i].bad_unless) &&
+            (!rules[i].only_with || has(host, rules[i].only_with, "ON")))
+            doctor_find(doctor, rules[i].verdict,
+                        arena_format(doctor->arena, "set %s = %s in the server's configuration",
+                                     rules[i].name, rules[i].bad_unless),
+                        "%s: %s is %s, so %s", host->title, rules[i].name,
+                        host_fact(&host->report, rules[i].name), rules[i].harm);
+
+    if (host_number(&host->report, "max_allowed_packet") < PACKET_MIN)
+        doctor_find(doctor, VERDICT_WARNING, "set max_allowed_packet = 64M",
+                    "%s: max_allowed_packet is too small for 1,000 long links at once",
+                    host->title);
+    if (llabs(host->report.clock_ahead) > 5 * SECOND)
+        doctor_find(doctor, VERDICT_WARNING, "run NTP on every machine",
+                    "%s: its clock and this machine's differ by %lld seconds", host->title,
+                    llabs(host->report.clock_ahead) / SECOND);
+}
+
+static void examine_connections(struct doctor *doctor, const struct host *host)
+{
+    const struct settings *settings = doctor->settings;
+    long long shards = 0, workers = master_worker_count(settings);
+    for (int i = 0; i < settings->shard_count; i++)
+        shards += text_list_has(settings->shards[i].hosts, host->address);
+    long long of_node = workers * (lanes_connections(settings) + FOR_REFRESHER) + FOR_HOUSEKEEPER;
+    long long needed = shards * (doctor->nodes * of_node + FOR_TOOLS);
+    long long in_reload = needed + shards * of_node; /* old and new workers overlap */
+
+    long long allowed = host_number(&host->report, "max_connections");
+    const char *remedy = arena_format(
+        doctor->arena, "raise max_connections to %lld, or lower server.workers or server.threads",
+        in_reload);
+    if (allowed < in_reload)
+        doctor_find(doctor, allowed < needed ? VERDICT_FAULT : VERDICT_WARNING, remedy,
+                    "%s: max_connections is %lld, but Brevis may need %lld, and %lld in a reload",
+                    host->title, allowed, needed, in_reload);
+    else if (host_number(&host->report, "Connection_errors_max_connections"))
+        doctor_find(doctor, VERDICT_WARNING,
+                    "raise max_connections; doctor --nodes N allows for the other nodes",
+                    "%s: it has refused connections since it started", host->title);
+}
+
+/* MariaDB says "master" in these names, and MySQL "source". */
+static const char *semi_sync(struct doctor *doctor, const struct host *host, const char *ending)
+{
+    const char *value =
+        host_fact(&host->report, arena_format(doctor->arena, "rpl_semi_sync_master_%s", ending));
+    return *value ? value
+                  : host_fact(&host->report,
+                              arena_format(doctor->arena, "rpl_semi_sync_source_%s", ending));
+}
+
+static void examine_primary(struct doctor *doctor, const struct host *host)
+{
+    const char *remedy = "use the semi-synchronous settings in the sample mariadb.cnf";
+    if (strcmp(semi_sync(doctor, host, "status"), "ON") != 0)
+        doctor_find(doctor, VERDICT_FAULT, remedy,
+                    "%s: it waits for no replica, so a failover can lose acknowledged links",
+                    host->title);
+    else if (strcmp(semi_sync(doctor, host, "wait_point"), "AFTER_SYNC") != 0)
+        doctor_find(doctor, VERDICT_FAULT, remedy,
+                    "%s: without AFTER_SYNC it shows links that no replica has yet", host->title);
+    else if (strtoll(semi_sync(doctor, host, "timeout"), NULL, 10) < HOUR / MILLISECOND)
+        doctor_find(doctor, VERDICT_WARNING, remedy,
+                    "%s: after %s ms without a replica it silently goes on alone", host->title,
+                    semi_sync(doctor, host, "timeout"));
+}
+
+/* Returns whether Brevis would write to it. */
+static bool examine_host(struct doctor *doctor, const struct shard_settings *shard,
+                         const struct host *host)
+{
+    if (host->report.failure) {
+        doctor_find(doctor, VERDICT_FAULT,
+                    "start the server, and check the shard's hosts and [mysql] in the settings",
+                    "%s: %s", host->title, host->report.failure);
+        return false;
+    }
+    int findings = doctor->faults + doctor->warnings;
+    bool writable = has(host, "read_only", "OFF");
+    bool fits = (!is_galera(host) || examine_galera_node(doctor, host, shard->hosts.count)) &&
+                examine_schema(doctor, host, shard->name);
+    examine_variables(doctor, host);
+    examine_connections(doctor, host);
+    if (writable && shard->hosts.count > 1 && !is_galera(host))
+        examine_primary(doctor, host);
+    if (findings == doctor->faults + doctor->warnings)
+        doctor_approve("%s: %s, %s, durable, schema version %d", host->title,
+                       host_fact(&host->report, "version"), writable ? "writable" : "read-only",
+                       host->report.schema_version);
+    return writable && fits;
+}
+
+static bool are_one_cluster(const struct host *one, const struct host *other)
+{
+    const char *name = "wsrep_cluster_state_uuid";
+    return is_galera(one) && is_galera(other) && has(other, name, host_fact(&one->report, name)) &&
+           host_number(&one->report, "wsrep_cluster_size") > 1;
+}
+
+static bool examine_shard(struct doctor *doctor, const struct shard_settings *shard)
+{
+    const struct host *writer = NULL;
+    size_t read_only = 0;
+    for (size_t i = 0; i < shard->hosts.count; i++) {
+        struct host *host = arena_new(doctor->arena, 1, sizeof *host);
+        host->address = shard->hosts.items[i];
+        host->title = arena_format(doctor->arena, "shard %s at %s", shard->name, host->address);
+        host->report = inspect_host(doctor->settings, shard, i, doctor->arena);
+        read_only += !host->report.failure && !has(host, "read_only", "OFF");
+        if (!examine_host(doctor, shard, host))
+            continue;
+        if (!writer)
+            writer = host;
+        else if (!are_one_cluster(writer, host))
+            doctor_find(doctor, VERDICT_FAULT,
+                        "make all but one read-only at once, and compare their data",
+                        "shard %s: %s and %s both take writes, and are not one Galera cluster",
+                        shard->name, writer->address, host->address);
+    }
+    if (!writer && read_only)
+        doctor_find(doctor, VERDICT_FAULT,
+                    "make sure that no old primary runs, then SET GLOBAL read_only = OFF on the "
+                    "host that has the most",
+                    "shard %s: no host takes writes", shard->name);
+    return writer;
+}
+
+void doctor_examine_shards(struct doctor *doctor)
+{
+    for (int i = 0; i < doctor->settings->shard_count; i++)
+        doctor->usable[i] = examine_shard(doctor, &doctor->settings->shards[i]);
+}

@@ -1,0 +1,67 @@
+#include "safety/own_site.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "safety/transfer.h"
+#include "util/buffer.h"
+#include "util/text.h"
+
+#define TIMEOUT (20 * SECOND)
+
+enum { BODY_MAX = 4096 };
+
+struct reading {
+    struct arena *arena;
+    const char *location;
+    struct buffer body;
+};
+
+static size_t take_header(char *bytes, size_t one, size_t length, void *context)
+{
+    static const char name[] = "Location:";
+    struct reading *reading = context;
+    if (length >= strlen(name) && strncasecmp(bytes, name, strlen(name)) == 0) {
+        const char *value = bytes + strlen(name);
+        size_t value_length = length - strlen(name);
+        text_trim(&value, &value_length);
+        reading->location = arena_copy(reading->arena, value, value_length);
+    }
+    return one * length;
+}
+
+static size_t take_body(char *bytes, size_t one, size_t length, void *context)
+{
+    struct buffer *body = context;
+    buffer_add(body, bytes, LESSER(length, BODY_MAX - body->length));
+    return one * length;
+}
+
+struct site_answer own_site_ask(const char *url, bool head, struct arena *arena)
+{
+    struct reading reading = {arena, .location = ""};
+    char error[CURL_ERROR_SIZE] = "";
+    transfer_library_start();
+    CURL *curl = transfer_new();
+    transfer_set_timeout(curl, TIMEOUT);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)head);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "brevisctl/" PACKAGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, error);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &reading);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reading.body);
+    CURLcode code = curl_easy_perform(curl);
+
+    struct site_answer answer = {.location = reading.location,
+                                 .body = arena_text(arena, buffer_text(&reading.body))};
+    if (code != CURLE_OK)
+        answer.failure = arena_text(arena, *error ? error : curl_easy_strerror(code));
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answer.status);
+    curl_easy_cleanup(curl);
+    transfer_library_stop();
+    buffer_free(&reading.body);
+    return answer;
+}

@@ -1,0 +1,20 @@
+/* A request to the installation's own site. Its address is the operator's choice and may well be a
+ * private one, so nothing guards it: no user's URL may come here. */
+#ifndef SAFETY_OWN_SITE_H
+#define SAFETY_OWN_SITE_H
+
+#include <stdbool.h>
+
+#include "util/arena.h"
+
+struct site_answer {
+    const char *failure; /* why there was no answer, or NULL */
+    long status;
+    const char *location; /* as it was sent; "" if there is none */
+    const char *body;     /* its start */
+};
+
+/* GET or HEAD, through no proxy and following no redirect. Not for a program with threads. */
+struct site_answer own_site_ask(const char *url, bool head, struct arena *arena);
+
+#endif

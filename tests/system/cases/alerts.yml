@@ -1,0 +1,67 @@
+# For `promtool test rules`. The time starts at 0, and each series has a sample a minute.
+rule_files: [../../../contrib/prometheus-alerts.yml]
+tests:
+  - name: a healthy node, with a few errors and a scan that has never run
+    interval: 1m
+    input_series:
+      - {series: 'up{job="brevis",instance="a"}', values: 1x200}
+      - {series: 'brevis_shard_up{shard="shard0"}', values: 1x200}
+      - {series: 'brevis_shard_host{shard="shard0"}', values: 1x200}
+      - {series: brevis_redis_up, values: 1x198 0 1}
+      - {series: brevis_sentinel_up, values: 1x200}
+      - {series: 'brevis_requests_total{status="302"}', values: 0+6000x200}
+      - {series: 'brevis_requests_total{status="503"}', values: 0+6x200}
+      - {series: brevis_requests_shed_total, values: 7x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="0.1"}', values: 0+5990x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="1"}', values: 0+6000x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="+Inf"}', values: 0+6000x200}
+      - {series: brevis_respawns_total, values: 2x200}
+      - {series: brevis_spool_bytes, values: 10x200}
+      - {series: brevis_spool_limit_bytes, values: 1000x200}
+      - {series: brevis_clicks_dropped_total, values: 5x200}
+      - {series: brevis_aggregation_lag_seconds, values: 60x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="aggregate"}', values: 0+60x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="cleanup"}', values: 1x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="scan"}', values: 0x200}
+    promql_expr_test:
+      - {expr: 'ALERTS{alertstate="firing"}', eval_time: 199m, exp_samples: []}
+
+  - name: a node on which everything is wrong
+    interval: 1m
+    input_series:
+      - {series: 'up{job="brevis",instance="b"}', values: 0x200}
+      - {series: 'brevis_shard_up{shard="shard0"}', values: 0x200}
+      - {series: 'brevis_shard_host{shard="shard0"}', values: 0x195 1x5}
+      - {series: brevis_redis_up, values: 0x200}
+      - {series: brevis_sentinel_up, values: 0x200}
+      - {series: 'brevis_requests_total{status="302"}', values: 0+6000x200}
+      - {series: 'brevis_requests_total{status="503"}', values: 0+120x200}
+      - {series: brevis_requests_shed_total, values: 0+120x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="0.1"}', values: 0+5000x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="1"}', values: 0+6000x200}
+      - {series: 'brevis_request_duration_seconds_bucket{route="visit",le="+Inf"}', values: 0+6000x200}
+      - {series: brevis_respawns_total, values: 0x195 1x5}
+      - {series: brevis_spool_bytes, values: 1000x200}
+      - {series: brevis_spool_limit_bytes, values: 1000x200}
+      - {series: brevis_clicks_dropped_total, values: 0+5x200}
+      - {series: brevis_aggregation_lag_seconds, values: 0+60x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="aggregate"}', values: 60x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="cleanup"}', values: -200000x200}
+      - {series: 'brevis_cron_last_success_timestamp_seconds{tool="scan"}', values: 60x200}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 199m
+        exp_samples:
+          - {labels: '{alertname="BrevisNodeDown"}', value: 1}
+          - {labels: '{alertname="BrevisShardDown"}', value: 1}
+          - {labels: '{alertname="BrevisShardFailedOver"}', value: 1}
+          - {labels: '{alertname="BrevisRedisDown"}', value: 1}
+          - {labels: '{alertname="BrevisSentinelDown"}', value: 1}
+          - {labels: '{alertname="BrevisRequestsFailing"}', value: 1}
+          - {labels: '{alertname="BrevisOverloaded"}', value: 1}
+          - {labels: '{alertname="BrevisVisitsSlow"}', value: 1}
+          - {labels: '{alertname="BrevisProcessesDying"}', value: 1}
+          - {labels: '{alertname="BrevisSpoolFilling"}', value: 1}
+          - {labels: '{alertname="BrevisClicksDropped"}', value: 1}
+          - {labels: '{alertname="BrevisStatsBehind"}', value: 1}
+          - {labels: '{alertname="BrevisCronLate"}', value: 3}
