@@ -1,0 +1,84 @@
+"""One fault under traffic, from start to end."""
+
+import contextlib
+import time
+
+from harness import wait_until
+
+from . import promises
+from .catalogue import EVERYTHING, await_whole_cluster
+from .stopwatch import Stopwatch
+from .traffic import Traffic
+
+
+def settings_for(*faults):
+    """Long timeouts for what is not under test, or a busy machine would pass for its outage."""
+    harms = {harm for fault in faults for harm in fault.harms}
+    settings = {"mysql.timeout": "2s" if "mysql" in harms else "10s",
+                "redis.timeout": "100ms" if "redis" in harms else "5s",
+                "server.stuck_after": "60s", "server.workers": 2}
+    for fault in faults:
+        settings.update(fault.settings)
+    return settings
+
+
+def await_status(stack, status):
+    def has_status():
+        return stack.client().get("/api/ready").expect(200).json["status"] == status
+
+    wait_until(has_status, f"the node to be {status}", timeout=90)
+
+
+def configure(stack, settings):
+    given = dict(line.split("=", 1) for line in (stack.dir / "settings").read_text().splitlines())
+    if any(given.get(name) != str(value) for name, value in settings.items()):
+        stack.configure(settings)
+
+
+def hold(stack, traffic, faults, seconds):
+    """Keeps the faults in place until the traffic has shown what it can still do."""
+    if len(faults) == 1:
+        if faults[0].harms == {"mysql"}:
+            traffic.evict_some(stack)
+        if faults[0].status:
+            await_status(stack, faults[0].status)
+        traffic.await_successes(faults[0].spares)
+    time.sleep(max(seconds, *(fault.seconds for fault in faults)))
+
+
+def survive(stack, *faults, other_nodes=(), seed=0, seconds=0):
+    """Brings the faults on the stack under traffic, heals them, and checks the promises.
+
+    Returns the promises.Record, for a test that has more to check.
+    """
+    nodes = [stack, *other_nodes]
+    for node in nodes:
+        configure(node, settings_for(*faults))
+    for fault in faults:
+        fault.prepare(stack)
+    for node in nodes:
+        await_status(node, "ready")
+    logged = [len(node.log()) for node in nodes]
+    key = stack.new_user().key
+
+    with contextlib.closing(Stopwatch()) as watch:
+        with Traffic([node.client(key, timeout=90) for node in nodes], seed) as traffic:
+            traffic.await_successes(EVERYTHING)
+            began = time.monotonic()
+            with contextlib.ExitStack() as in_place:
+                for fault in faults:
+                    in_place.enter_context(fault.apply(stack))
+                hold(stack, traffic, faults, seconds)
+            for node in nodes:
+                await_status(node, "ready")
+            healed = time.monotonic()
+            if stack.is_replicated:
+                await_whole_cluster(stack)
+            traffic.await_successes(EVERYTHING)
+        traffic.settle()
+
+    record = promises.Record(
+        traffic, watch, frozenset().union(*(fault.harms for fault in faults)), began, healed,
+        "".join(node.log()[start:] for node, start in zip(nodes, logged)))
+    promises.check(stack, record)
+    return record

@@ -1,0 +1,86 @@
+"""A shard on three Galera nodes, and Redis under Sentinel, lose their servers under traffic."""
+
+import contextlib
+import dataclasses
+
+import pytest
+
+from faults import await_status, catalogue, survive
+from faults.catalogue import BY_NAME
+from faults.doctor import assert_finds, assert_healthy
+from faults.promises import SPREAD_SECONDS
+from harness import wait_until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def site(module_stack):
+    """One shard, so that no create can get round a pause by going to another."""
+    return module_stack(replicated=True, shards=1)
+
+
+def test_doctor_passes_the_replicated_stack(site):
+    site.configure({"redis.timeout": "5s"})
+    output = wait_until(lambda: assert_healthy(site), "a healthy stack", interval=0.5)
+    assert output.count("ok       shard shard0") == output.count("ok       Sentinel") == 3
+
+
+# Galera's tests stand between Sentinel's, so that a deposed primary has time to become a replica.
+
+def test_the_cache_follows_sentinel_when_the_primary_dies(site):
+    record = survive(site, BY_NAME["redis-primary-killed"])
+
+    assert "is now at" in record.log
+    wait_until(lambda: site.cache_keys(site.admin.shorten()["code"]), "a link in the new primary")
+
+
+@pytest.mark.parametrize("name", ["galera-node-killed", "galera-node-hung"])
+def test_losing_the_galera_node_in_use_pauses_creates_for_under_ten_seconds(site, name):
+    record = survive(site, BY_NAME[name])
+
+    assert "shard shard0 now uses" in record.log
+    assert record.longest_pause("create") < 10
+    print(f"Creates paused for {record.longest_pause('create'):.1f} s.")
+    catalogue.await_first_host(site)
+
+
+def test_a_primary_that_wakes_from_a_pause_serves_no_deleted_link(site):
+    catalogue.await_spare_redis(site)
+    code = site.admin.shorten()["code"]
+    wait_until(lambda: site.admin.visit(code) and site.cache_keys(code), "the link to be cached")
+    pause = BY_NAME["redis-primary-hung"]
+
+    @contextlib.contextmanager
+    def delete_during_the_pause(stack):
+        with pause.apply(stack):
+            yield
+            stack.admin.delete(f"/{code}").expect(200)
+        # For some ten seconds it now takes itself for the primary, and the link for alive.
+        wait_until(lambda: stack.admin.visit(code).status == 410, "the delete", SPREAD_SECONDS)
+        for _ in range(50):
+            stack.admin.visit(code).expect(410)
+
+    record = survive(site, dataclasses.replace(pause, apply=delete_during_the_pause))
+    assert "is now at" in record.log
+
+
+def test_no_link_is_lost_when_all_galera_nodes_die(site):
+    record = survive(site, BY_NAME["galera-killed"])
+
+    assert any(call.failed for call in record.calls("create"))
+    tables = [site.sql(node, "SELECT code, url, state FROM links ORDER BY code")
+              for node in catalogue.GALERA_NODES]
+    assert tables[0] == tables[1] == tables[2]
+
+
+def test_the_cache_stays_in_use_without_any_sentinel(site):
+    site.configure({"redis.timeout": "5s"})
+    primary = site.redis(site.redis_primary())
+    with catalogue.killed(*catalogue.SENTINELS)(site):
+        wait_until(lambda: "Sentinel for brevis is unavailable" in site.log(), "a warning")
+        await_status(site, "ready")
+        assert "brevis_sentinel_up 0\n" in site.admin.get("/api/metrics").text
+        assert_finds(site, "FAULT", "Sentinel 127.0.0.1", "start every Sentinel")
+        assert primary.keys(f"*:{site.admin.shorten()['code']}")
+    wait_until(lambda: "Sentinel for brevis is available again" in site.log(), "the end")
