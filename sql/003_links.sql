@@ -62,7 +62,7 @@ CREATE TABLE IF NOT EXISTS link_totals (
     imported_bot_clicks BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (bucket, link_id),
     KEY by_clicks (clicks),
-    KEY by_owner (owner, clicks)
+    KEY by_owner (owner, clicks, bucket, link_id, bot_clicks) -- covers a user's totals
 ) ENGINE = InnoDB;
 
 -- Links whose alias was created again. Cleanup removes their stats.
