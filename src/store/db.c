@@ -363,11 +363,11 @@ enum db_status db_transact(struct db *db, db_work *work, void *context)
 {
     usec deadline = clock_steady() + db->options.timeout;
     db->in_doubt = false;
-    for (uint32_t pause = MILLISECOND;; pause = LESSER(pause * 2, 50 * MILLISECOND)) {
+    for (usec pause = MILLISECOND;; pause = LESSER(pause * 2, 50 * MILLISECOND)) {
         try_transaction(db, work, context);
         if ((db->status != DB_CONFLICT && db->status != DB_LOST) || clock_steady() > deadline)
             return db->status;
-        clock_sleep(randombytes_uniform(pause)); /* or rivals would meet again */
+        clock_sleep(randombytes_uniform((uint32_t)pause)); /* or rivals would meet again */
     }
 }
 
