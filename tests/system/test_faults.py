@@ -59,6 +59,12 @@ def test_the_checks_notice_a_broken_promise(site):
     link = record.traffic.bystanders[0]
     deleted = next(visit for visit in record.calls("visit") if visit.reply.status == 410)
 
+    site.sql_everywhere("UPDATE link_totals SET clicks = clicks + 1 WHERE code = %s", link.code)
+    with pytest.raises(AssertionError, match="counted twice"):
+        promises.check_clicks(site, record)
+    site.sql_everywhere("DELETE FROM links WHERE code = %s", link.code)
+    with pytest.raises(AssertionError, match="MySQL has None"):
+        promises.check_rows(site, record.traffic.name, [link])
     deleted.reply.status = 302
     deleted.reply.headers["Location"] = deleted.link.states[-2].target
     with pytest.raises(AssertionError, match="not one of"):
@@ -66,12 +72,6 @@ def test_the_checks_notice_a_broken_promise(site):
     deleted.reply.status = 404
     with pytest.raises(AssertionError, match="status=404"):
         promises.check_statuses(record)
-    site.sql_everywhere("UPDATE link_totals SET clicks = clicks + 1 WHERE code = %s", link.code)
-    with pytest.raises(AssertionError, match="counted twice"):
-        promises.check_clicks(site, record)
-    site.sql_everywhere("DELETE FROM links WHERE code = %s", link.code)
-    with pytest.raises(AssertionError, match="MySQL has None"):
-        promises.check_rows(site, record.traffic.name, [link])
 
 
 def test_a_node_is_ready_while_anything_can_be_served_and_healthy_while_it_runs(breakable):
