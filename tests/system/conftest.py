@@ -26,7 +26,6 @@ harness/stack.py and harness/client.py list what a stack and a client can do. A 
 from any program fails the test during which it appears, or else the run.
 """
 
-import importlib.util
 import os
 import signal
 import subprocess
@@ -39,7 +38,7 @@ from harness import BIN, Stack, sanitizers
 
 WEB_SERVERS = ["nginx", "lighttpd"]
 
-pytest_plugins = ["openapi_check"] if importlib.util.find_spec("openapi_check") else []
+pytest_plugins = ["openapi_check"]
 
 
 def pytest_configure():
