@@ -30,21 +30,40 @@ bool link_tally_clicks(struct store *store, const struct link *link, struct clic
     return piece.status == DB_OK;
 }
 
-void link_tally_add_source(struct db *db, const char *table, const char *index, int64_t owner)
+/* Adds a test for rows in those buckets. For a count it is much cheaper than a join. */
+static void add_scope(struct db *db, const struct bucket_set *owned, int64_t owner)
 {
-    db_add(db,
-           " FROM ? x FORCE INDEX (?) STRAIGHT_JOIN buckets b ON b.number = x.bucket AND b.owned",
-           DB_NAME(table), DB_NAME(owner == ANY_OWNER ? index : "by_owner"));
+    db_add(db, " WHERE bucket IN ");
+    buckets_add_list(db, owned);
     if (owner != ANY_OWNER)
-        db_add(db, " AND x.owner = ?", DB_INT(owner));
+        db_add(db, " AND owner = ?", DB_INT(owner));
 }
 
-void link_tally_add_link_of_totals(struct db *db)
+static void add_table(struct db *db, const char *table, const char *index, int64_t owner)
 {
-    db_add(db,
-           " STRAIGHT_JOIN links l FORCE INDEX (PRIMARY) ON l.bucket = x.bucket AND "
-           "l.domain = x.domain AND l.code = x.code AND l.id = x.link_id AND l.state = ?",
-           DB_INT(LINK_KEPT));
+    db_add(db, " FROM ? FORCE INDEX (?)", DB_NAME(table),
+           DB_NAME(owner == ANY_OWNER ? index : "by_owner"));
+}
+
+/* Looking up the link of each total would take seconds for a million. So this sums them all, and
+ * takes off those of deleted links and of retired ids, of which cleanup leaves few. */
+static void select_clicks(struct db *db, const struct bucket_set *owned, int64_t owner)
+{
+    db_add(db, "SELECT SUM(clicks), SUM(bot_clicks)");
+    add_table(db, "link_totals", "PRIMARY", owner);
+    add_scope(db, owned, owner);
+
+    db_add(db, " UNION ALL SELECT -SUM(t.clicks), -SUM(t.bot_clicks) "
+               "FROM (SELECT bucket, id");
+    add_table(db, "links", "by_age", owner);
+    add_scope(db, owned, owner);
+    db_add(db, " AND state = ? UNION ALL SELECT bucket, link_id FROM retired_links",
+           DB_INT(LINK_DELETED));
+    add_scope(db, owned, ANY_OWNER);
+    db_run(db,
+           ") gone STRAIGHT_JOIN link_totals t FORCE INDEX (PRIMARY) "
+           "ON t.bucket = gone.bucket AND t.link_id = gone.id AND ? IN (t.owner, ?)",
+           DB_INT(owner), DB_INT(ANY_OWNER));
 }
 
 struct summing {
@@ -55,21 +74,22 @@ struct summing {
 static void sum_shard(struct db *db, void *context)
 {
     struct summing *summing = context;
+    struct bucket_set owned;
+    if (!buckets_read_owned(db, &owned) || !owned.count)
+        return;
     db_add(db, "SELECT COUNT(*)");
-    link_tally_add_source(db, "links", "by_age", summing->owner);
-    db_run(db, " WHERE x.state = ?", DB_INT(LINK_KEPT));
+    add_table(db, "links", "by_age", summing->owner);
+    add_scope(db, &owned, summing->owner);
+    db_run(db, " AND state = ?", DB_INT(LINK_KEPT));
     if (!db_next(db))
         return;
     summing->tally.links += db_int(db, 0);
 
-    db_add(db, "SELECT SUM(x.clicks), SUM(x.bot_clicks)");
-    link_tally_add_source(db, "link_totals", "PRIMARY", summing->owner);
-    link_tally_add_link_of_totals(db);
-    db_send(db);
-    if (!db_next(db))
-        return;
-    summing->tally.count.clicks += db_int(db, 0);
-    summing->tally.count.bot_clicks += db_int(db, 1);
+    select_clicks(db, &owned, summing->owner);
+    while (db_next(db)) {
+        summing->tally.count.clicks += db_int(db, 0);
+        summing->tally.count.bot_clicks += db_int(db, 1);
+    }
 }
 
 static void restart_sum(void *context)
@@ -95,9 +115,13 @@ struct tag_reading {
 static void read_tags(struct db *db, void *context)
 {
     struct tag_reading *reading = context;
-    db_add(db, "SELECT x.tag, COUNT(*)");
-    link_tally_add_source(db, "link_tags", "by_age", reading->owner);
-    db_run(db, " GROUP BY x.tag ORDER BY x.tag LIMIT ?", DB_INT(TAGS_LISTED_MAX));
+    struct bucket_set owned;
+    if (!buckets_read_owned(db, &owned) || !owned.count)
+        return;
+    db_add(db, "SELECT tag, COUNT(*)");
+    add_table(db, "link_tags", "by_age", reading->owner);
+    add_scope(db, &owned, reading->owner);
+    db_run(db, " GROUP BY tag ORDER BY tag LIMIT ?", DB_INT(TAGS_LISTED_MAX));
     while (db_next(db))
         reading->tags[reading->count++] =
             (struct tag_tally){arena_text(reading->arena, db_text(db, 0)), db_int(db, 1)};

@@ -32,13 +32,4 @@ MUST_CHECK bool link_tally_all(struct store *store, int64_t owner, struct link_t
 MUST_CHECK bool link_tally_tags(struct store *store, int64_t owner, struct arena *arena,
                                 struct tag_tally **tags, size_t *count);
 
-/* For the store's own files: adds a FROM clause for the owner's rows of a table, as x, in buckets
- * that the shard owns. It reads by the index by_owner or, for ANY_OWNER, by the one named: an
- * optimizer that chose another, or another join order, would read every link for one page. */
-void link_tally_add_source(struct db *db, const char *table, const char *index, int64_t owner);
-
-/* Joins link_totals x to its link. That leaves out the totals of a deleted link, and those from
- * before an alias was created again. */
-void link_tally_add_link_of_totals(struct db *db);
-
 #endif

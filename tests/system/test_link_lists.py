@@ -125,7 +125,11 @@ def test_totals_and_top_links_leave_out_deleted_links_and_an_alias_former_life(s
     top, second, _, deleted, former = shorten_many(api, [{}, {}, {}, {}, {"customAlias": alias}])
     for link, clicks in ((top, 30), (second, 20), (deleted, 500), (former, 700)):
         give_clicks(stack, link, clicks, bot_clicks=1)
-    give_clicks(stack, stack.new_user().shorten(), 900)
+    other = stack.new_user()
+    give_clicks(stack, other.shorten(), 900)
+    give_clicks(stack, other.shorten(customAlias=alias + "x"), 1100)
+    other.delete(f"/{alias}x").expect(200)
+    other.shorten(customAlias=alias + "x")
     for link in (deleted, former):
         api.delete(f"/{link['code']}").expect(200)
     api.shorten(customAlias=alias)
@@ -137,7 +141,16 @@ def test_totals_and_top_links_leave_out_deleted_links_and_an_alias_former_life(s
     assert codes_of(api.get("/api/me/totals?limit=1").json["topLinks"]) == [top["code"]]
     assert [link["clicks"] for link in api.get("/api/links").json["links"]] == [0, 0, 20, 30]
     assert stack.admin.get("/api/me/totals", query={"owner": api.name}).json == totals
-    assert stack.admin.get("/api/me/totals?owner=*").json["clicks"] >= 950
+    assert other.get("/api/me/totals").json["clicks"] == 900
+
+    def everyones_clicks():
+        return sum(clicks or 0 for clicks, in stack.sql_everywhere(
+            "SELECT SUM(t.clicks) FROM link_totals t JOIN links l "
+            "ON l.bucket = t.bucket AND l.code = t.code AND l.id = t.link_id AND l.state = 0"))
+
+    # Other tests' clicks may still be coming in.
+    wait_until(lambda: stack.admin.get("/api/me/totals?owner=*").json["clicks"]
+               == everyones_clicks())
 
 
 def test_a_visit_shows_in_the_list_and_the_totals(api):
