@@ -14,7 +14,11 @@ static bool choose(const struct invocation *invocation, const char *option, cons
                    const char *second, int *choice)
 {
     const char *value = invocation_option(invocation, option);
-    *choice = value ? (strcasecmp(value, first) == 0) + 2 * (strcasecmp(value, second) == 0) : 0;
+    *choice = 0;
+    if (value && strcasecmp(value, first) == 0)
+        *choice = 1;
+    else if (value && strcasecmp(value, second) == 0)
+        *choice = 2;
     if (value && !*choice)
         log_error("--%s must be %s or %s", option, first, second);
     return !value || *choice;

@@ -8,7 +8,8 @@
 #include "util/buffer.h"
 #include "util/log.h"
 
-enum { CELLS_MAX = 1000, HEADER_ROWS_MAX = 100, NO_SEPARATOR = 0xff /* never in UTF-8 */ };
+enum { CELLS_MAX = 1000, ROW_LINES_MAX = 200, HEADER_ROWS_MAX = 100 };
+enum { NO_SEPARATOR = 0xff }; /* never in UTF-8 */
 
 static const char separators[] = ",;\t|";
 
@@ -81,9 +82,11 @@ static const char *split_row(struct table *table, const char *start, unsigned ch
     table->fault = NULL;
     csv_set_delim(&table->parser, separator);
 
-    for (const char *at = start; at < source->end && at - start < WINDOW_MIN;) {
+    const char *at = start;
+    for (int lines = 0; lines < ROW_LINES_MAX && at < source->end; lines++) {
         const char *end = source_line_end(source, at);
-        if (!feed(table, at, end) || !feed(table, newline, newline + 1))
+        if (end - start >= WINDOW_MIN || !feed(table, at, end) ||
+            !feed(table, newline, newline + 1))
             break;
         at = source_next_line(source, end);
         if (table->whole)
@@ -91,7 +94,8 @@ static const char *split_row(struct table *table, const char *start, unsigned ch
     }
     csv_fini(&table->parser, NULL, NULL, NULL);
     table->count = table->filled = 0;
-    table->fault = "a quoted cell must end with a quote, and a quote inside it must be doubled";
+    table->fault = "a quoted cell must end with a quote within 200 lines, and a quote inside it "
+                   "must be doubled";
     return source_next_line(source, source_line_end(source, start));
 }
 
