@@ -1,0 +1,26 @@
+# shellcheck shell=bash disable=SC2154
+# What must hold at the end of docs/install.md. It runs in the same shell as those steps.
+
+call() {
+    curl -sSf -H "Authorization: Bearer $key" "https://$domain$1"
+}
+
+browser='Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0'
+[[ $(curl -sS -A "$browser" -o /dev/null -w '%{http_code} %{redirect_url}' "https://$domain/hello") == \
+    "302 https://example.com/" ]]
+until [[ $(call /stats/hello) == *'"clicks":1,"botClicks":0'* ]]; do sleep 0.2; done
+
+# Each of the crontab's jobs runs as cron would run it, and says nothing.
+cron_path=$(sed -n 's/^PATH=//p' /etc/cron.d/brevis)
+grep '^[0-9*]' /etc/cron.d/brevis | while read -r _ _ _ _ _ user job; do
+    runuser -u "$user" -- env -i PATH="$cron_path" sh -c "$job" >job.out 2>&1
+    [[ ! -s job.out ]]
+done
+[[ $(mariadb -N -e 'SELECT COUNT(*) FROM brevis.job_runs') == 3 ]]
+
+[[ $(call /console/) == *'<script'* && $(call /console/chart.js) == *Chart* ]]
+[[ $(stat -c '%U %G %a' /etc/brevis/brevis.conf) == "root brevis 640" ]]
+man -w brevisd brevisctl brevis.conf brevis-aggregate brevis-cleanup brevis-scan
+
+cat "$CURL_CA_BUNDLE" >>/etc/ssl/certs/ca-certificates.crt
+brevisctl doctor
