@@ -7,12 +7,15 @@
 #include "safety/blocklist.h"
 #include "service/inspect.h"
 #include "service/manage.h"
+#include "store/buckets.h"
 #include "store/job_runs.h"
 #include "util/log.h"
 #include "util/memory.h"
 
 /* No list has this fingerprint, so a sweep that is cut short is begun again. */
 enum { SWEEP_UNFINISHED = -1 };
+
+enum { SWEEP_ROUNDS = 3 };
 
 struct scan {
     struct service *service;
@@ -168,42 +171,67 @@ static void pick(const struct scan *scan, struct scan_record record, struct aren
     batch->records[batch->count++] = record;
 }
 
-static void sweep_bucket(struct scan *scan, uint16_t bucket, struct scan_record *page,
-                         struct batch *batch)
+/* Takes out of the set the buckets that the shard does not own. */
+static bool keep_owned(struct db *shard, struct bucket_set *set)
 {
-    struct link_key after = {.bucket = bucket, .code = ""};
-    struct arena arena = {0};
+    struct bucket_set owned;
+    if (!buckets_read_owned(shard, &owned))
+        return false;
+    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
+        if (!bucket_set_has(&owned, (uint16_t)bucket))
+            bucket_set_remove(set, (uint16_t)bucket);
+    return true;
+}
+
+/* Sweeps those of the buckets that the shard owns from start to end, and leaves them in the set. */
+static bool sweep_shard(struct scan *scan, struct db *shard, struct bucket_set *buckets)
+{
+    struct batch *batch = memory_new(1, sizeof *batch), *page = memory_new(1, sizeof *page);
+    struct link_key after = {.code = ""};
     char last_code[CODE_MAX + 1];
-    for (size_t count = SCAN_PAGE; count == SCAN_PAGE; arena_reset(&arena)) {
-        if (is_lost(scan, shard_of(scan, bucket)))
-            break;
-        if (!scan_store_read_after(scan->service->store, after, &arena, page, &count))
-            lose_shard(scan, shard_of(scan, bucket));
-        for (size_t i = 0; i < count; i++)
-            pick(scan, page[i], &arena, batch);
-        if (count) {
-            after = page[count - 1].link.key;
+    bool good = keep_owned(shard, buckets);
+    for (bool more = buckets->count; good && more; arena_reset(&page->arena)) {
+        good = scan_store_read_after(shard, after, &page->arena, page->records, &page->count) &&
+               keep_owned(shard, buckets);
+        for (size_t i = 0; good && i < page->count; i++)
+            if (bucket_set_has(buckets, page->records[i].link.key.bucket))
+                pick(scan, page->records[i], &page->arena, batch);
+        more = page->count == SCAN_PAGE;
+        if (more) {
+            after = page->records[SCAN_PAGE - 1].link.key;
             snprintf(last_code, sizeof last_code, "%s", after.code);
             after.code = last_code;
         }
-        if (batch->count >= SCAN_PAGE)
-            settle(scan, batch);
+        if (good && (!more || batch->count >= SCAN_PAGE))
+            good = settle(scan, batch);
         if (clock_steady() - scan->due_checked_at > MINUTE)
             check_due(scan);
     }
-    arena_free(&arena);
+    batch_free(page);
+    batch_free(batch);
+    return good;
 }
 
-/* Bucket by bucket, so that it misses none that moves meanwhile. */
+/* Goes round again for the buckets that moved meanwhile. */
 static void sweep(struct scan *scan)
 {
-    struct batch *batch = memory_new(1, sizeof *batch);
-    struct scan_record *page = memory_new(SCAN_PAGE, sizeof *page);
+    struct bucket_set left = {0};
     for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-        sweep_bucket(scan, (uint16_t)bucket, page, batch);
-    settle(scan, batch);
-    free(page);
-    batch_free(batch);
+        bucket_set_add(&left, (uint16_t)bucket);
+    int shard_count = scan->service->settings->shard_count;
+    for (int turn = 0; turn < SWEEP_ROUNDS * shard_count && left.count; turn++) {
+        int shard = turn % shard_count;
+        struct bucket_set swept = left;
+        if (is_lost(scan, shard) ||
+            !sweep_shard(scan, scan->service->store->shards[shard], &swept)) {
+            lose_shard(scan, shard);
+            continue;
+        }
+        for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
+            if (bucket_set_has(&swept, (uint16_t)bucket))
+                bucket_set_remove(&left, (uint16_t)bucket);
+    }
+    scan->incomplete |= left.count > 0;
 }
 
 static void sweep_if_needed(struct scan *scan)

@@ -38,30 +38,16 @@ bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
     return db_status(shard) == DB_OK;
 }
 
-struct page {
-    struct link_key after;
-    struct arena *arena;
-    struct scan_record *records;
-    size_t count;
-};
-
-static void read_page(struct db *db, void *context)
-{
-    struct page *page = context;
-    db_run(db,
-           "SELECT " RECORD_COLUMNS " FROM links l WHERE l.bucket = ? AND "
-           "(l.domain = ? AND l.code > ? OR l.domain > ?) ORDER BY l.domain, l.code LIMIT ?",
-           DB_LINK_KEY(page->after), DB_INT(page->after.domain), DB_INT(SCAN_PAGE));
-    page->count = read_records(db, page->arena, page->records);
-}
-
-bool scan_store_read_after(struct store *store, struct link_key after, struct arena *arena,
+bool scan_store_read_after(struct db *shard, struct link_key after, struct arena *arena,
                            struct scan_record *records, size_t *count)
 {
-    struct page page = {after, arena, records, 0};
-    bool is_read = routing_read(store, after.bucket, read_page, &page) == DB_OK;
-    *count = is_read ? page.count : 0;
-    return is_read;
+    db_run(shard,
+           "SELECT " RECORD_COLUMNS " FROM links l FORCE INDEX (PRIMARY) WHERE l.bucket = ? AND "
+           "(l.domain = ? AND l.code > ? OR l.domain > ?) OR l.bucket > ? "
+           "ORDER BY l.bucket, l.domain, l.code LIMIT ?",
+           DB_LINK_KEY(after), DB_INT(after.domain), DB_INT(after.bucket), DB_INT(SCAN_PAGE));
+    *count = read_records(shard, arena, records);
+    return db_status(shard) == DB_OK;
 }
 
 static bool have_same_outcome(const struct scan_record *a, const struct scan_record *b)

@@ -20,10 +20,10 @@ struct scan_record {
 MUST_CHECK bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
                                     struct scan_record *records, size_t *count);
 
-/* The links of after's bucket that follow it. A bucket starts after domain 0 and the code "". */
-MUST_CHECK bool scan_store_read_after(struct store *store, struct link_key after,
-                                      struct arena *arena, struct scan_record *records,
-                                      size_t *count);
+/* The shard's rows that follow a key, whether it owns them or not. The first follows the code ""
+ * of domain 0 in bucket 0. */
+MUST_CHECK bool scan_store_read_after(struct db *shard, struct link_key after, struct arena *arena,
+                                      struct scan_record *records, size_t *count);
 
 /* Stores check_at, checks and hops. A link whose id or block is no longer the record's is left as
  * it is, since that change has made it due. */
