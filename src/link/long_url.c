@@ -32,7 +32,7 @@ static void trim(const char **input, size_t *length)
     *length = (size_t)(end - start);
 }
 
-static size_t scheme_length(const char *url)
+size_t long_url_scheme_length(const char *url)
 {
     size_t length = 0;
     while (isalpha((unsigned char)url[length]) ||
@@ -75,7 +75,7 @@ static const char *add_authority(const char *authority, size_t length, struct bu
 static const char *encode(const char *url, struct text_list more_schemes, struct arena *arena,
                           struct buffer *out)
 {
-    size_t length = scheme_length(url);
+    size_t length = long_url_scheme_length(url);
     const char *scheme = arena_copy(arena, url, length);
     bool web = strcasecmp(scheme, "http") == 0 || strcasecmp(scheme, "https") == 0;
     if (!web && !text_list_has(more_schemes, scheme)) {
@@ -127,7 +127,7 @@ const char *long_url_accept(const char *input, size_t length, struct text_list m
 
 struct url_parts long_url_split(const char *url)
 {
-    size_t length = scheme_length(url);
+    size_t length = long_url_scheme_length(url);
     const char *host = url + (length ? length + 1 : 0);
     if (!text_starts_with(host, "//"))
         return (struct url_parts){.host = host, .rest = host};

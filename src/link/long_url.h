@@ -26,6 +26,9 @@ MUST_CHECK const char *long_url_accept(const char *input, size_t length,
 
 struct url_parts long_url_split(const char *url);
 
+/* The length of the scheme that any text starts with, without its colon; 0 if there is none. */
+size_t long_url_scheme_length(const char *url);
+
 /* The URL with a visit's query added to its own; NULL if that is over LONG_URL_MAX. */
 const char *long_url_add_query(const char *url, const char *query, struct arena *arena);
 
