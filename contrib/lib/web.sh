@@ -20,6 +20,7 @@ write_nginx_config() {
         "#set_real_ip_from 192.0.2.0/24" "set_real_ip_from 127.0.0.1" \
         "#real_ip_header" real_ip_header \
         /var/log/nginx/brevis.log log/access.log \
+        /var/www/html share \
         /usr/share/brevis/ share/ >"$dir/etc/nginx-site.conf"
     {
         ((EUID != 0)) || echo "user root;"
@@ -50,6 +51,7 @@ write_lighttpd_config() {
         192.0.2.0/24 127.0.0.1 \
         /var/cache/lighttpd/uploads "$dir/tmp" \
         /var/log/lighttpd/brevis.log "$dir/log/access.log" \
+        /var/www/html "$dir/share" \
         /usr/share/brevis "$dir/share" >"$dir/etc/lighttpd.conf"
 }
 

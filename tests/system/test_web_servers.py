@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness import Client, free_port, unique, wait_until
+from harness import Client, free_port, run, unique, wait_until
 from harness.certificates import make_certificate
 
 
@@ -22,6 +22,15 @@ def test_the_console_is_served_with_a_strict_policy(web_stack):
     assert "default-src 'self';" in policy and "unsafe" not in policy
     for path in "/console/missing.js", "/console/../lighttpd-errors.lua", "/lighttpd-errors.lua":
         visitor.get(path).expect(404)
+
+
+def test_a_certificate_authority_gets_its_challenge_file(web_stack):
+    folder = web_stack.dir / "share/.well-known/acme-challenge"
+    folder.mkdir(parents=True)
+    (folder / "token").write_text("proof")
+    # A Client's replies are held against the API's description, and this is no part of the API.
+    url = f"{web_stack.url}/.well-known/acme-challenge/token"
+    assert run("curl", "--disable", "--silent", "--fail", "--noproxy", "*", url).stdout == "proof"
 
 
 def test_no_log_holds_an_address_or_a_query_string(web_breakable):
