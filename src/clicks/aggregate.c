@@ -14,7 +14,7 @@
 #define PAUSE (50 * MILLISECOND)
 
 /* Small enough that a bucket's move, which waits for the transaction, is not held up. */
-enum { LINKS_PER_TRANSACTION = 1000 };
+enum { LINES_PER_TRANSACTION = 1000 };
 
 struct pass {
     struct store *store;
@@ -92,22 +92,19 @@ struct load {
     struct pass *pass;
     struct bucket_set buckets;
     struct buffer postings;
+    size_t lines;
     int64_t clicks;
 };
-
-static size_t count_postings(const struct load *load)
-{
-    return load->postings.length / sizeof(struct posting);
-}
 
 static void add_bucket(struct load *load, uint16_t bucket)
 {
     bucket_set_add(&load->buckets, bucket);
     size_t count;
     const struct tally_line *const *lines = tally_lines(load->pass->tally, bucket, &count);
+    load->lines += count;
     for (size_t first = 0, i = 0; i < count; i++) {
-        load->clicks += lines[i]->count;
-        if (i + 1 == count || lines[i + 1]->click.link_id != lines[i]->click.link_id) {
+        load->clicks += lines[i]->clicks + lines[i]->bot_clicks;
+        if (i + 1 == count || lines[i + 1]->link_id != lines[i]->link_id) {
             buffer_add(&load->postings, &(struct posting){lines + first, i + 1 - first},
                        sizeof(struct posting));
             first = i + 1;
@@ -146,7 +143,8 @@ static void write_load(struct db *db, void *context)
     buckets_hold(db, &load->buckets);
     for (int log = 0; log < load->pass->shard_count; log++)
         advance(db, load, log);
-    posting_store(db, (const void *)load->postings.bytes, count_postings(load),
+    posting_store(db, (const void *)load->postings.bytes,
+                  load->postings.length / sizeof(struct posting),
                   (size_t)load->pass->store->settings->clicks.referrers_per_day);
 }
 
@@ -178,7 +176,7 @@ static void store_shard(struct pass *pass, int shard)
         if (pass->progress->shard_of[bucket] == shard && is_within_reach(pass, bucket) &&
             is_behind(pass, bucket, pass->reached))
             add_bucket(&load, (uint16_t)bucket);
-        if (count_postings(&load) >= LINKS_PER_TRANSACTION)
+        if (load.lines >= LINES_PER_TRANSACTION)
             store_load(&load, shard);
     }
     if (load.buckets.count)

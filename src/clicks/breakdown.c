@@ -5,7 +5,8 @@
 
 #include "util/memory.h"
 
-enum { CAPACITY_MIN = 256 };
+/* Up to so many shares, a scan is faster than a sort. */
+enum { CAPACITY_MIN = 8, FEW_SHARES = 64 };
 
 void breakdown_free(struct breakdown *breakdown)
 {
@@ -28,7 +29,11 @@ static int by_clicks(const void *one, const void *other)
 
 static void sort(struct breakdown *breakdown, int (*compare)(const void *, const void *))
 {
-    if (breakdown->count)
+    size_t sorted = 1;
+    while (sorted < breakdown->count &&
+           compare(&breakdown->shares[sorted - 1], &breakdown->shares[sorted]) <= 0)
+        sorted++;
+    if (sorted < breakdown->count)
         qsort(breakdown->shares, breakdown->count, sizeof *breakdown->shares, compare);
 }
 
@@ -50,11 +55,24 @@ static void settle(struct breakdown *breakdown)
 void breakdown_add(struct breakdown *breakdown, struct share share)
 {
     if (breakdown->count == breakdown->capacity) {
-        settle(breakdown);
-        breakdown->capacity = GREATER(breakdown->count * 4, CAPACITY_MIN);
+        if (breakdown->count >= FEW_SHARES)
+            settle(breakdown);
+        breakdown->capacity =
+            GREATER(breakdown->count * 2, GREATER(breakdown->capacity, CAPACITY_MIN));
         breakdown->shares = memory_resize(breakdown->shares, breakdown->capacity, sizeof share);
     }
     breakdown->shares[breakdown->count++] = share;
+}
+
+void breakdown_count(struct breakdown *breakdown, enum trait trait, const char *name)
+{
+    for (size_t i = 0; i < LESSER(breakdown->count, FEW_SHARES); i++) {
+        if (breakdown->shares[i].name == name && breakdown->shares[i].trait == trait) {
+            breakdown->shares[i].clicks++;
+            return;
+        }
+    }
+    breakdown_add(breakdown, (struct share){trait, name, 1});
 }
 
 void breakdown_add_text(struct breakdown *breakdown, const char *text, struct arena *arena)

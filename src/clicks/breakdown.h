@@ -24,6 +24,9 @@ void breakdown_free(struct breakdown *breakdown);
 void breakdown_add(struct breakdown *breakdown, struct share share);
 void breakdown_add_text(struct breakdown *breakdown, const char *text, struct arena *arena);
 
+/* Adds one click, and is fastest if each name always comes as the same pointer. */
+void breakdown_count(struct breakdown *breakdown, enum trait trait, const char *name);
+
 /* Adds `more` to the breakdown, which then names at most `max` referrers, or as many as it did.
  * Those that it has stay, the most clicked new ones follow, and the rest become NAME_OTHER. */
 void breakdown_add_capped(struct breakdown *breakdown, struct breakdown *more, size_t max);

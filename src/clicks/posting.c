@@ -1,10 +1,6 @@
 #include "clicks/posting.h"
 
-#include "clicks/breakdown.h"
 #include "store/click_sums.h"
-
-/* Most links have an hour and a day, and at 1,000 keys MariaDB turns a list into a slower join. */
-enum { LINKS_PER_STATEMENT = 250 };
 
 struct desk {
     struct arena arena;
@@ -14,11 +10,11 @@ struct desk {
 
 static struct link_total total_of(struct posting posting)
 {
-    const struct click *first = &posting.lines[0]->click;
-    struct link_total total = {first->key, first->link_id};
-    for (size_t i = 0; i < posting.count; i++)
-        *(posting.lines[i]->click.bot ? &total.bot_clicks : &total.clicks) +=
-            posting.lines[i]->count;
+    struct link_total total = {posting.lines[0]->key, posting.lines[0]->link_id};
+    for (size_t i = 0; i < posting.count; i++) {
+        total.clicks += posting.lines[i]->clicks;
+        total.bot_clicks += posting.lines[i]->bot_clicks;
+    }
     return total;
 }
 
@@ -27,27 +23,25 @@ static void list_periods(struct posting posting, usec span, struct buffer *perio
 {
     usec last = -1;
     for (size_t i = 0; i < posting.count; i++) {
-        const struct click *click = &posting.lines[i]->click;
-        usec start = click->at - click->at % span;
-        if (click->bot || start == last)
-            continue;
-        struct period_sum period = {click->key.bucket, click->link_id, span, start};
-        buffer_add(periods, &period, sizeof period);
-        last = start;
+        const struct tally_line *line = posting.lines[i];
+        struct period_sum period = {line->key.bucket, line->link_id, span,
+                                    line->hour - line->hour % span};
+        if (line->clicks && period.starts_at != last) {
+            buffer_add(periods, &period, sizeof period);
+            last = period.starts_at;
+        }
     }
 }
 
 /* Takes the period's lines from the front of *rest, and adds them to it and to the breakdown. */
 static void take_lines(struct posting *rest, struct period_sum *period, struct breakdown *breakdown)
 {
-    for (; rest->count && rest->lines[0]->click.at < period->starts_at + period->span;
+    for (; rest->count && rest->lines[0]->hour < period->starts_at + period->span;
          rest->lines++, rest->count--) {
         const struct tally_line *line = rest->lines[0];
-        if (line->click.bot)
-            continue;
-        period->clicks += line->count;
-        for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-            breakdown_add(breakdown, (struct share){trait, line->click.traits[trait], line->count});
+        period->clicks += line->clicks;
+        for (size_t i = 0; i < line->breakdown.count; i++)
+            breakdown_add(breakdown, line->breakdown.shares[i]);
     }
 }
 
@@ -118,8 +112,8 @@ void posting_store(struct db *db, const struct posting *postings, size_t count,
                    size_t referrers_per_day)
 {
     struct desk desk = {.referrers_per_day = referrers_per_day};
-    for (size_t done = 0; done < count && db_status(db) == DB_OK; done += LINKS_PER_STATEMENT) {
-        store_some(db, &desk, postings + done, LESSER(count - done, LINKS_PER_STATEMENT));
+    for (size_t done = 0; done < count && db_status(db) == DB_OK; done += KEYS_PER_STATEMENT) {
+        store_some(db, &desk, postings + done, LESSER(count - done, KEYS_PER_STATEMENT));
         arena_free(&desk.arena);
     }
     breakdown_free(&desk.day);

@@ -6,25 +6,75 @@
 
 #include "util/memory.h"
 
-enum { MEMORY_FULL = 32 * 1024 * 1024, BUCKET_FULL = 8192, PLACES_MIN = 256 };
+enum { MEMORY_FULL = 32 * 1024 * 1024, BUCKET_FULL = 2048, PLACES_MIN = 256 };
 
-/* The code and the traits follow each other, as click_decode found them. */
+/* What a table holds starts with this. */
 struct entry {
-    struct tally_line line;
     struct entry *next; /* at the same place */
     uint64_t hash;
-    size_t length;
-    char texts[];
+};
+
+struct table {
+    struct entry **places;
+    size_t place_count, entry_count;
+};
+
+struct name_entry {
+    struct entry entry;
+    char text[];
+};
+
+struct line_entry {
+    struct entry entry;
+    struct tally_line line;
 };
 
 struct tally {
     struct arena arena;
     unsigned char key[crypto_shorthash_KEYBYTES]; /* secret, since visitors choose the referrers */
-    struct entry **places;
-    size_t place_count, entry_count, memory;
-    bool is_full;
-    struct buffer lines[BUCKET_COUNT]; /* of pointers */
+    struct table names, lines;
+    const char *last_names[TRAIT_COUNT];
+    struct buffer buckets[BUCKET_COUNT]; /* of pointers to lines */
+    size_t memory;
+    bool has_full_bucket;
 };
+
+static struct entry *table_first(const struct table *table, uint64_t hash)
+{
+    return table->places ? table->places[hash & (table->place_count - 1)] : NULL;
+}
+
+static void table_link(struct table *table, struct entry *entry)
+{
+    struct entry **place = &table->places[entry->hash & (table->place_count - 1)];
+    entry->next = *place;
+    *place = entry;
+}
+
+static void table_grow(struct table *table)
+{
+    struct table old = *table;
+    table->place_count = GREATER(old.place_count * 4, PLACES_MIN);
+    table->places = memory_new(table->place_count, sizeof(struct entry *));
+    for (size_t i = 0; i < old.place_count; i++) {
+        for (struct entry *entry = old.places[i], *next; entry; entry = next) {
+            next = entry->next;
+            table_link(table, entry);
+        }
+    }
+    free(old.places);
+}
+
+static void *new_entry(struct tally *tally, struct table *table, uint64_t hash, size_t size)
+{
+    if (table->entry_count++ == table->place_count)
+        table_grow(table);
+    struct entry *entry = arena_new(&tally->arena, 1, size);
+    entry->hash = hash;
+    table_link(table, entry);
+    tally->memory += size + 4 * sizeof(struct entry *);
+    return entry;
+}
 
 struct tally *tally_new(void)
 {
@@ -35,97 +85,83 @@ struct tally *tally_new(void)
 
 void tally_free(struct tally *tally)
 {
+    for (size_t i = 0; i < tally->lines.place_count; i++)
+        for (struct entry *entry = tally->lines.places[i]; entry; entry = entry->next)
+            breakdown_free(&((struct line_entry *)entry)->line.breakdown);
     for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-        buffer_free(&tally->lines[bucket]);
+        buffer_free(&tally->buckets[bucket]);
+    free(tally->names.places);
+    free(tally->lines.places);
     arena_free(&tally->arena);
-    free(tally->places);
     free(tally);
 }
 
-static struct entry **place_of(const struct tally *tally, uint64_t hash)
+/* The one copy of a name, so that names can be compared as pointers. */
+static const char *find_name(struct tally *tally, const char *text)
 {
-    return &tally->places[hash & (tally->place_count - 1)];
+    size_t size = strlen(text) + 1;
+    uint64_t hash;
+    crypto_shorthash((unsigned char *)&hash, (const unsigned char *)text, size, tally->key);
+    for (struct entry *entry = table_first(&tally->names, hash); entry; entry = entry->next)
+        if (entry->hash == hash && strcmp(((struct name_entry *)entry)->text, text) == 0)
+            return ((struct name_entry *)entry)->text;
+    struct name_entry *name = new_entry(tally, &tally->names, hash, sizeof *name + size);
+    return memcpy(name->text, text, size);
 }
 
-static void put(struct tally *tally, struct entry *entry)
+static struct tally_line *find_line(struct tally *tally, const struct click *click)
 {
-    struct entry **place = place_of(tally, entry->hash);
-    entry->next = *place;
-    *place = entry;
-}
-
-static void grow(struct tally *tally)
-{
-    struct entry **old = tally->places;
-    size_t old_count = tally->place_count;
-    tally->place_count = GREATER(old_count * 4, PLACES_MIN);
-    tally->places = memory_new(tally->place_count, sizeof(struct entry *));
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct entry *entry = old[i], *next; entry; entry = next) {
-            next = entry->next;
-            put(tally, entry);
-        }
+    usec hour = click->at - click->at % HOUR;
+    uint64_t hash = (uint64_t)(click->link_id ^ (hour / HOUR)); /* ids are random */
+    for (struct entry *entry = table_first(&tally->lines, hash); entry; entry = entry->next) {
+        struct tally_line *line = &((struct line_entry *)entry)->line;
+        if (line->link_id == click->link_id && line->hour == hour &&
+            line->key.bucket == click->key.bucket)
+            return line;
     }
-    free(old);
-}
+    struct line_entry *entry = new_entry(tally, &tally->lines, hash, sizeof *entry);
+    entry->line = (struct tally_line){click->key, click->link_id, hour};
+    entry->line.key.code = find_name(tally, click->key.code);
 
-static void add_entry(struct tally *tally, const struct click *click, uint64_t hash, size_t length)
-{
-    struct entry *entry = arena_new(&tally->arena, 1, sizeof *entry + length);
-    *entry = (struct entry){{*click, 1}, .hash = hash, .length = length};
-    struct click *kept = &entry->line.click;
-    kept->at -= kept->at % HOUR;
-    kept->key.code = memcpy(entry->texts, click->key.code, length);
-    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-        kept->traits[trait] = entry->texts + (click->traits[trait] - click->key.code);
-    put(tally, entry);
-
-    struct buffer *lines = &tally->lines[click->key.bucket];
-    buffer_add(lines, &(struct tally_line *){&entry->line}, sizeof(struct tally_line *));
-    tally->entry_count++;
-    tally->memory += sizeof *entry + length;
-    tally->is_full |=
-        tally->memory >= MEMORY_FULL || lines->length / sizeof(struct tally_line *) >= BUCKET_FULL;
+    struct buffer *bucket = &tally->buckets[click->key.bucket];
+    buffer_add(bucket, &(struct tally_line *){&entry->line}, sizeof(struct tally_line *));
+    tally->has_full_bucket |= bucket->length >= BUCKET_FULL * sizeof(struct tally_line *);
+    return &entry->line;
 }
 
 void tally_add(struct tally *tally, const struct click *click)
 {
-    if (tally->entry_count >= tally->place_count)
-        grow(tally);
-    const char *texts = click->key.code;
-    size_t length = (size_t)(strchr(click->traits[TRAIT_COUNT - 1], '\0') + 1 - texts);
-    usec hour = click->at / HOUR;
-    uint64_t hash;
-    crypto_shorthash((unsigned char *)&hash, (const unsigned char *)texts, length, tally->key);
-    hash ^= (uint64_t)(click->link_id ^ hour);
-
-    for (struct entry *entry = *place_of(tally, hash); entry; entry = entry->next) {
-        const struct click *kept = &entry->line.click;
-        if (entry->hash == hash && kept->link_id == click->link_id && kept->at == hour * HOUR &&
-            kept->bot == click->bot && entry->length == length &&
-            memcmp(entry->texts, texts, length) == 0) {
-            entry->line.count++;
-            return;
-        }
+    struct tally_line *line = find_line(tally, click);
+    if (click->bot) {
+        line->bot_clicks++;
+        return;
     }
-    add_entry(tally, click, hash, length);
+    line->clicks++;
+    tally->memory -= line->breakdown.capacity * sizeof(struct share);
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        const char **name = &tally->last_names[trait];
+        if (!*name || strcmp(*name, click->traits[trait]) != 0)
+            *name = find_name(tally, click->traits[trait]);
+        breakdown_count(&line->breakdown, trait, *name);
+    }
+    tally->memory += line->breakdown.capacity * sizeof(struct share);
 }
 
 bool tally_is_full(const struct tally *tally)
 {
-    return tally->is_full;
+    return tally->memory >= MEMORY_FULL || tally->has_full_bucket;
 }
 
 static int compare_lines(const void *one, const void *other)
 {
-    const struct click *a = &(*(const struct tally_line *const *)one)->click,
-                       *b = &(*(const struct tally_line *const *)other)->click;
-    return a->link_id != b->link_id ? ORDER_OF(a->link_id, b->link_id) : ORDER_OF(a->at, b->at);
+    const struct tally_line *a = *(const struct tally_line *const *)one,
+                            *b = *(const struct tally_line *const *)other;
+    return a->link_id != b->link_id ? ORDER_OF(a->link_id, b->link_id) : ORDER_OF(a->hour, b->hour);
 }
 
 const struct tally_line *const *tally_lines(struct tally *tally, uint16_t bucket, size_t *count)
 {
-    struct buffer *lines = &tally->lines[bucket];
+    struct buffer *lines = &tally->buckets[bucket];
     *count = lines->length / sizeof(struct tally_line *);
     if (*count)
         qsort(lines->bytes, *count, sizeof(struct tally_line *), compare_lines);

@@ -1,12 +1,15 @@
-/* Clicks counted in memory. Those that differ only in the minute and second are kept once. */
+/* Clicks counted in memory, by link and hour. */
 #ifndef CLICKS_TALLY_H
 #define CLICKS_TALLY_H
 
-#include "clicks/click.h"
+#include "clicks/breakdown.h"
 
 struct tally_line {
-    struct click click; /* its time is the start of the hour */
-    int64_t count;
+    struct link_key key;
+    int64_t link_id;
+    usec hour; /* its start */
+    int64_t clicks, bot_clicks;
+    struct breakdown breakdown; /* of people's clicks */
 };
 
 struct tally;
@@ -14,7 +17,6 @@ struct tally;
 struct tally *tally_new(void);
 void tally_free(struct tally *tally);
 
-/* The click must come straight from click_decode. */
 void tally_add(struct tally *tally, const struct click *click);
 
 /* Whether it should be stored before much more is added: it holds enough for its memory, or some

@@ -78,8 +78,7 @@ static int compare_periods(const void *one, const void *other)
     return a->span != b->span ? ORDER_OF(a->span, b->span) : ORDER_OF(a->starts_at, b->starts_at);
 }
 
-void click_sums_read_periods(struct db *db, struct period_sum *periods, size_t count,
-                             struct arena *arena)
+static void read_some(struct db *db, struct period_sum *periods, size_t count, struct arena *arena)
 {
     db_add(db, "SELECT " PERIOD_COLUMNS " FROM click_sums FORCE INDEX (PRIMARY) "
                "WHERE (bucket, link_id, hours, starts_at) IN (");
@@ -97,6 +96,13 @@ void click_sums_read_periods(struct db *db, struct period_sum *periods, size_t c
         if (period)
             *period = stored;
     }
+}
+
+void click_sums_read_periods(struct db *db, struct period_sum *periods, size_t count,
+                             struct arena *arena)
+{
+    for (size_t done = 0; done < count; done += KEYS_PER_STATEMENT)
+        read_some(db, periods + done, LESSER(count - done, KEYS_PER_STATEMENT), arena);
 }
 
 void click_sums_write_periods(struct db *db, const struct period_sum *periods, size_t count)

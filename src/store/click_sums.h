@@ -4,6 +4,9 @@
 
 #include "store/store.h"
 
+/* With fewer than 1,000 values in a list, both servers simply look each key up. */
+enum { KEYS_PER_STATEMENT = 240 };
+
 struct link_total {
     struct link_key key;
     int64_t link_id;
@@ -24,7 +27,8 @@ struct period_sum {
  * sorted by the members that name a row, in the order above, with the bucket and id first. */
 
 /* Adds to the totals and sets `counts`, except for a link that has been purged or replaced. Only
- * one transaction at a time gets past this for a link, so its periods need no lock. */
+ * one transaction at a time gets past this for a link, so its periods need no lock. It takes at
+ * most KEYS_PER_STATEMENT links. */
 void click_sums_add_totals(struct db *db, struct link_total *totals, size_t count);
 
 /* Sets clicks and breakdown to what is stored, or to 0 and "". */

@@ -165,13 +165,23 @@ def test_a_shard_that_is_down_holds_back_only_its_own_links(breakable):
     wait_until(lambda: [stats(api, code)["clicks"] for code in (live, stranded)] == [3, 4])
 
 
+def test_counts_stay_fresh_beside_a_shard_that_hangs(breakable):
+    api = breakable.new_user()
+    code = breakable.link_on("shard1", api)["code"]
+    click = Clicker(breakable, code)()
+    with breakable.hung("shard0"):
+        spool(breakable, click, f"{os.urandom(16).hex()}.shard1")
+        wait_until(lambda: breakable.sql(
+            "shard1", "SELECT 1 FROM link_totals WHERE code = %s", code), "the click")
+
+
 def test_a_segment_that_is_sent_again_adds_nothing(stack, api):
     code = api.shorten()["code"]
     contents = Clicker(stack, code)() * 3
     for shard in stack.shards:
         name = spool(stack, contents, f"{os.urandom(16).hex()}.{shard}")
         wait_for_shipping(stack)
-        spool(stack, contents, name)  # As if its shipper had died between the commit and the unlink.
+        spool(stack, contents, name)  # As if its shipper had died before removing it.
     count_all(stack)
     assert stats(api, code)["clicks"] == 3 * len(stack.shards)
 

@@ -117,39 +117,38 @@ TEST(a_header_gives_a_country_or_nothing)
     CHECK("a file that is no database", !countries_open(unit_file("text")));
 }
 
-static void add_to_tally(struct tally *tally, struct click click)
+TEST(a_tally_sums_clicks_by_link_and_hour)
 {
-    struct buffer bytes = {0};
-    click_encode(&click, &bytes);
-    if (CHECK("sound", click_decode(bytes.bytes, bytes.length, &click)))
-        tally_add(tally, &click);
-    buffer_free(&bytes);
-}
-
-TEST(a_tally_keeps_each_kind_of_click_once_and_in_order)
-{
-    enum { LINKS = 20, HOURS = 10, KINDS = 3 };
-    int64_t expected[LINKS + 1][HOURS][KINDS] = {0};
+    enum { LINKS = 30, HOURS = 10, NAMES = 100 };
+    struct breakdown expected[LINKS][HOURS] = {0};
+    int64_t people[LINKS][HOURS] = {0}, bots[LINKS][HOURS] = {0};
     struct tally *tally = tally_new();
     struct click click = example();
-    for (int i = 0; i < 20000; i++) {
-        uint64_t kind = unit_random(KINDS);
-        click.link_id = 1 + (int64_t)unit_random(LINKS);
-        click.at = (usec)unit_random(HOURS * HOUR);
-        click.bot = kind == 1;
-        click.traits[TRAIT_DEVICE] = kind == 2 ? "tablet" : "mobile";
-        expected[click.link_id][click.at / HOUR][kind]++;
-        add_to_tally(tally, click);
+    for (int i = 0; i < 50000; i++) {
+        uint64_t link = unit_random(LINKS), hour = unit_random(HOURS);
+        click.link_id = (int64_t)link + 1;
+        click.at = (usec)(hour * HOUR + unit_random(HOUR));
+        click.bot = !unit_random(5);
+        click.traits[unit_random(TRAIT_COUNT)] =
+            arena_format(&unit_arena, "n%d", (int)unit_random(NAMES));
+        tally_add(tally, &click);
+        (click.bot ? bots : people)[link][hour]++;
+        for (enum trait trait = 0; trait < TRAIT_COUNT && !click.bot; trait++)
+            breakdown_add(&expected[link][hour], (struct share){trait, click.traits[trait], 1});
     }
     size_t count;
     const struct tally_line *const *lines = tally_lines(tally, click.key.bucket, &count);
-    CHECK_NUMBER("lines", count, LINKS * HOURS * KINDS);
+    CHECK_NUMBER("lines", count, LINKS * HOURS);
     for (size_t i = 0; i < count; i++) {
-        const struct click *kept = &lines[i]->click;
-        int kind = kept->bot ? 1 : strcmp(kept->traits[TRAIT_DEVICE], "tablet") == 0 ? 2 : 0;
-        CHECK_NUMBER("link", kept->link_id, 1 + i / KINDS / HOURS);
-        CHECK_NUMBER("hour", kept->at, i / KINDS % HOURS * HOUR);
-        CHECK_NUMBER("count", lines[i]->count, expected[kept->link_id][kept->at / HOUR][kind]);
+        size_t link = i / HOURS, hour = i % HOURS;
+        CHECK_NUMBER("link", lines[i]->link_id, link + 1);
+        CHECK_NUMBER("hour", lines[i]->hour, hour * HOUR);
+        CHECK_NUMBER("people", lines[i]->clicks, people[link][hour]);
+        CHECK_NUMBER("bots", lines[i]->bot_clicks, bots[link][hour]);
+        struct breakdown tallied = lines[i]->breakdown;
+        CHECK_TEXT("names", breakdown_text(&tallied, &unit_arena),
+                   breakdown_text(&expected[link][hour], &unit_arena));
+        breakdown_free(&expected[link][hour]);
     }
     CHECK("not full", !tally_is_full(tally));
     tally_free(tally);
@@ -161,7 +160,7 @@ TEST(a_tally_of_ever_new_clicks_fills_up)
     struct click click = example();
     for (click.link_id = 1; click.link_id < 1000000 && !tally_is_full(tally); click.link_id++) {
         click.key.bucket = (uint16_t)(click.link_id % BUCKET_COUNT);
-        add_to_tally(tally, click);
+        tally_add(tally, &click);
     }
     CHECK("full", tally_is_full(tally));
     tally_free(tally);
