@@ -15,7 +15,7 @@ import { ranking } from './ranking.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Choice, Range } from './range.js' */
 
-const ROWS_AT_FIRST = 6;
+const ROWS_AT_FIRST = 8;
 const REGIONS = new Intl.DisplayNames(['en'], { type: 'region' });
 
 /** The API's own words. Other names, such as "iOS", are shown as they come. */
@@ -105,7 +105,7 @@ function report(link, stats) {
       ? [`Best ${interval}`, stepName(best.at, interval, 'short'), count(best.clicks, 'click')]
       : [`Best ${interval}`, '–'],
     ['All time', number(stats.clicks), 'clicks by people'],
-    ['Bots', number(stats.botClicks), 'all time, counted apart'],
+    ['Bots', number(stats.botClicks), 'all time, kept apart'],
   ]);
   if (!total) {
     const [title, advice] = stats.clicks
@@ -119,7 +119,7 @@ function report(link, stats) {
   const description = `${count(total, 'click')}, most on ${stepName(best.at, interval, 'long')}`;
   return [
     summary,
-    card(`Clicks by the ${interval}`, button('Download CSV', save, { icon: 'download' }),
+    card(`Clicks per ${interval}`, button('Download CSV', save, { icon: 'download' }),
       clicksChart(stats.series, interval, description),
       h('p', { class: 'hint' }, counted, interval === 'day' && ' Days run from midnight UTC.')),
     ...breakdownCards(stats, total),

@@ -3,7 +3,7 @@
 import { h, newId } from './dom.js';
 import { field, form, input, submitButton } from './forms.js';
 import { icon } from './icons.js';
-import { button, iconButton, toast } from './widgets.js';
+import { button, iconButton, messageOf, toast } from './widgets.js';
 
 /** @import { Child } from './dom.js' */
 
@@ -42,7 +42,11 @@ export function openForm({ title, verb, danger, action, done }, fields) {
   const buttons = [
     button('Cancel', () => dialog.close()), submitButton(verb, danger ? 'danger' : 'primary')];
   const element = form(async (values) => {
-    const result = await action(values);
+    const result = await action(values).catch((error) => {
+      // It may have been closed while the answer was on its way.
+      if (!dialog.open) toast(messageOf(error), 'warning');
+      throw error;
+    });
     dialog.close();
     done(result);
   }, fields, buttons);

@@ -16,16 +16,20 @@ import { button, emptyState, load, pageTitle } from '../ui/widgets.js';
 /** @import { Link, Me, User } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 
+const YEAR_MS = 365 * 86_400_000;
+
 /**
  * @param {Link} link
  * @param {User} [owner] if it is someone else
  * @returns {string}
  */
-function history(link, owner) {
+function lifeOf(link, owner) {
   const made = `Made ${day(link.createdAt)}${owner ? ` by ${owner.name}` : ''}`;
   if (link.status === 'deleted') return made;
   if (!link.expiresAt) return `${made} · Never expires`;
-  return `${made} · ${link.status === 'expired' ? 'Expired' : 'Expires'} ${moment(link.expiresAt)}`;
+  if (link.status === 'expired') return `${made} · Expired ${moment(link.expiresAt)}`;
+  const isFarOff = Date.parse(link.expiresAt) - Date.now() > YEAR_MS;
+  return `${made} · Expires ${(isFarOff ? day : moment)(link.expiresAt)}`;
 }
 
 /**
@@ -69,7 +73,7 @@ function aboutCard(me, first, owner) {
           h('p', { class: 'target soft' },
             link.status === 'blocked' ? target : outsideLink(target, target))),
         h('p', { class: 'row' }, labelsOf(link, owner && EVERYONE),
-          h('span', { class: 'hint' }, history(link, owner)))),
+          h('span', { class: 'hint' }, lifeOf(link, owner)))),
       thumbnail,
       link.blockReason && h('p', { class: 'notice bad' }, `Visitors are told: ${link.blockReason}`),
       isKept && actions(me, link, (changed) => {

@@ -48,13 +48,13 @@ export function overviewView(me, query) {
   const reload = load(content, async () => {
     const totals = /** @type {Totals} */ (
       await call('GET', '/api/me/totals', { query: { owner: owner?.value, limit: TOP_LINKS } }));
-    const average = Math.round(10 * totals.clicks / (totals.links || 1)) / 10;
+    const average = totals.clicks / (totals.links || 1);
     return [
       figures([
         ['Links', number(totals.links), 'without deleted ones'],
         ['Clicks', number(totals.clicks), 'by people, all time'],
-        ['Clicks per link', number(average), 'on average'],
-        ['Bots', number(totals.botClicks), 'all time, counted apart'],
+        ['Clicks per link', number(Number(average.toFixed(average < 10 ? 1 : 0))), 'on average'],
+        ['Bots', number(totals.botClicks), 'all time, kept apart'],
       ]),
       topLinksCard(totals),
     ];
