@@ -174,17 +174,12 @@ def test_a_forwarded_query_joins_the_targets_before_its_fragment(web_api):
         ("/p", "?a=1&b=%2f+x", "/p?a=1&b=%2f+x"), ("/p?a=0", "?a=1", "/p?a=0&a=1"),
         ("/p?", "?a=1", "/p?a=1"), ("/p?x=1#top?y", "?a=1", "/p?x=1&a=1#top?y"),
         ("/p#top?y", "?a=1", "/p?a=1#top?y"), ("", "?@b.example", "?@b.example"),
-        ("/p#top", "?", "/p#top"),
+        ("/p#top", "?", "/p#top"), ("/p", "?a=%0D%0AX:1", "/p?a=%0D%0AX:1"),
     ]:
         code = web_api.shorten("https://example.com" + rest, forwardQuery=True)["code"]
         assert web_api.visit(code + query).location == "https://example.com" + expected
     plain = web_api.shorten()
     assert web_api.visit(plain["code"] + "?a=1").location == plain["longUrl"]
-
-
-def test_a_line_break_in_a_forwarded_query_stays_encoded(api):
-    link = api.shorten(forwardQuery=True)
-    assert api.visit(link["code"] + "?a=%0D%0AX:1").location == link["longUrl"] + "?a=%0D%0AX:1"
 
 
 def test_a_query_is_forwarded_through_the_password_form(api):

@@ -1,6 +1,6 @@
 // Makes each of the client's calls, and prints what it gave as JSON.
 // Usage: SIGNATURE=KEY node drive.cjs ENDPOINT LONG-URL KEYWORD TITLE
-/* global fetch, process, require */
+/* global fetch, process */
 "use strict";
 
 const { runInThisContext } = require("node:vm");
