@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from faults import await_status
+from faults import PATIENT, await_status
 from faults.doctor import assert_finds, assert_healthy
 from harness import BIN, run
 
@@ -15,14 +15,14 @@ from harness import BIN, run
 @pytest.fixture(scope="module")
 def site(module_stack):
     """Its cron tools run only when a test says so."""
-    stack = module_stack(settings={"redis.timeout": "5s", "mysql.timeout": "10s",
-                                   "server.workers": 2})
+    stack = module_stack(settings={**PATIENT, "server.workers": 2})
     stack.stop("aggregate")
     stack.tool("brevis-aggregate")
     stack.tool("brevis-cleanup")
     return stack
 
 
+@pytest.mark.core
 def test_a_healthy_stack_passes_and_the_round_trip_is_no_click(site):
     assert_healthy(site)
     link = site.admin.shorten("https://example.com/a/../%7e?b[]=1")

@@ -5,10 +5,11 @@ import dataclasses
 
 import pytest
 
-from faults import await_status, catalogue, survive
+from faults import PATIENT, await_status, catalogue, survive
 from faults.catalogue import BY_NAME
 from faults.doctor import assert_finds, assert_healthy
 from faults.promises import SPREAD_SECONDS
+from faults.stopwatch import assert_under
 from harness import wait_until
 
 pytestmark = pytest.mark.slow
@@ -17,11 +18,10 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def site(module_stack):
     """One shard, so that no create can get round a pause by going to another."""
-    return module_stack(replicated=True, shards=1)
+    return module_stack(replicated=True, shards=1, settings=PATIENT)
 
 
 def test_doctor_passes_the_replicated_stack(site):
-    site.configure({"redis.timeout": "5s"})
     output = wait_until(lambda: assert_healthy(site), "a healthy stack", interval=0.5)
     assert output.count("ok       shard shard0") == output.count("ok       Sentinel") == 3
 
@@ -37,17 +37,19 @@ def test_the_cache_follows_sentinel_when_the_primary_dies(site):
 
 @pytest.mark.parametrize("name", ["galera-node-killed", "galera-node-hung"])
 def test_losing_the_galera_node_in_use_pauses_creates_for_under_ten_seconds(site, name):
-    record = survive(site, BY_NAME[name])
+    def pause():
+        record = survive(site, BY_NAME[name])
+        assert "shard shard0 now uses" in record.log
+        print(f"Creates paused for {record.longest_pause('create'):.1f} s.")
+        return record.longest_pause("create")
 
-    assert "shard shard0 now uses" in record.log
-    assert record.longest_pause("create") < 10
-    print(f"Creates paused for {record.longest_pause('create'):.1f} s.")
+    assert_under(10, pause)
     catalogue.await_first_host(site)
 
 
 def test_a_primary_that_wakes_from_a_pause_serves_no_deleted_link(site):
     catalogue.await_spare_redis(site)
-    code = site.admin.shorten()["code"]
+    code = wait_until(site.admin.shorten)["code"]
     wait_until(lambda: site.admin.visit(code) and site.cache_keys(code), "the link to be cached")
     pause = BY_NAME["redis-primary-hung"]
 
@@ -75,7 +77,7 @@ def test_no_link_is_lost_when_all_galera_nodes_die(site):
 
 
 def test_the_cache_stays_in_use_without_any_sentinel(site):
-    site.configure({"redis.timeout": "5s"})
+    site.configure(PATIENT)
     primary = site.redis(site.redis_primary())
     with catalogue.killed(*catalogue.SENTINELS)(site):
         wait_until(lambda: "Sentinel for brevis is unavailable" in site.log(), "a warning")

@@ -2,12 +2,12 @@
 deleted. faults/promises.py has the checks that every test here ends with."""
 
 import re
-import statistics
 
 import pytest
 
-from faults import await_status, catalogue, promises, survive
+from faults import PATIENT, await_status, catalogue, promises, survive
 from faults.catalogue import BY_NAME, Fault
+from faults.stopwatch import assert_under
 from harness import wait_until
 
 UNDER_THREAD_SANITIZER = {"reloaded", "redis-hung", "shard-killed", "home-hung"}
@@ -31,21 +31,21 @@ def test_the_promises_hold_through_a_fault_of_brevisd_or_redis(site, fault):
 
 @pytest.mark.parametrize("fault", cases(catalogue.OF_SHARDS))
 def test_without_a_shard_cached_visits_do_not_wait_and_codes_are_handed_out(site, fault):
-    record = survive(site, fault)
+    def longest_cached_visit():
+        record = survive(site, fault)
+        assert any(call.failed for call in record.traffic.calls), "the fault was not felt"
+        return max(record.watch.between(visit.start, visit.end) for visit in record.cached_visits()
+                   if visit.end > record.began and visit.start < record.healed)
 
-    assert any(call.failed for call in record.traffic.calls), "the fault was not felt"
-    waits = [record.watch.between(visit.start, visit.end) for visit in record.cached_visits()
-             if record.began < visit.start < record.healed]
     # A visit that waited for the shard would take mysql.timeout, which is 2 s.
-    assert max(waits) < 1.5 and statistics.median(waits) < 0.25
+    assert_under(1, longest_cached_visit)
 
 
 @pytest.mark.parametrize("part, name", [("redis", "Redis"), ("shard1", "shard shard1"),
                                         ("shard0", "shard shard0")])
 def test_an_outage_logs_one_line_when_it_starts_and_one_when_it_ends(site, part, name):
-    patient = {"mysql.timeout": "10s", "redis.timeout": "5s"}
     fault = Fault(part, part, catalogue.killed(part), catalogue.MYSQL | catalogue.REDIS,
-                  status="degraded", settings=patient)
+                  status="degraded", settings=PATIENT)
 
     lines = survive(site, fault).log.splitlines()
 

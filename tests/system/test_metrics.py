@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from faults import await_status
+from faults import PATIENT, await_status
 from harness import TOP, at_once, run, unique, wait_until
 
 RULES = TOP / "contrib/prometheus-alerts.yml"
@@ -32,7 +32,7 @@ def test_metrics_are_for_admins_only(web_stack, web_api):
 
 @pytest.mark.threads
 def test_requests_are_counted_over_all_workers_and_through_a_reload(breakable):
-    breakable.configure({"server.workers": 3, "redis.timeout": "5s"})
+    breakable.configure({**PATIENT, "server.workers": 3})
     api = breakable.admin
     code = api.shorten()["code"]
     at_once(lambda _: api.visit(code).expect(302), range(20))
@@ -67,8 +67,9 @@ def test_requests_are_counted_over_all_workers_and_through_a_reload(breakable):
 
 def test_metrics_answer_while_every_backend_is_down(breakable):
     backends = ["brevis_redis_up", *(f'brevis_shard_up{{shard="shard{n}"}}' for n in (0, 1))]
-    code = breakable.admin.shorten()["code"]
+    breakable.configure({"redis.timeout": PATIENT["redis.timeout"]})
     wait_until(lambda: all(map(scrape(breakable).get, backends)), "every backend to be up")
+    code = breakable.admin.shorten()["code"]
 
     breakable.hang("shard0")
     breakable.kill("shard1")
@@ -84,6 +85,7 @@ def test_metrics_answer_while_every_backend_is_down(breakable):
 
 def test_metrics_show_how_far_the_stats_are_behind(breakable):
     last_run = 'brevis_cron_last_success_timestamp_seconds{tool="aggregate"}'
+    breakable.configure(PATIENT)
     breakable.stop("aggregate")
     wait_until(lambda: scrape(breakable)["brevis_spool_segments"] == 0, "an empty spool")
     breakable.tool("brevis-aggregate")

@@ -7,7 +7,7 @@ import subprocess
 import pymysql
 import pytest
 
-from faults import await_status, survive
+from faults import PATIENT, await_status, survive
 from faults.catalogue import MYSQL, Fault
 from faults.doctor import assert_finds, assert_healthy
 from harness import free_port, unique, wait_until
@@ -28,7 +28,7 @@ def status(stack, server, name):
 @pytest.fixture
 def pair(new_stack):
     """A stack whose only shard has two hosts: `replica`, listed first, and the primary `shard0`."""
-    stack = new_stack(shards=1)
+    stack = new_stack(shards=1, settings=PATIENT)
     if stack.state["flavour"] != "mariadb":
         pytest.skip("the replication is set up in MariaDB's terms")
     port, password = free_port(), unique()
@@ -110,7 +110,7 @@ def test_a_promoted_replica_takes_over_with_every_acknowledged_link(pair, event)
 
 
 def test_doctor_knows_what_makes_a_promotion_safe(pair):
-    assert "read-only" in assert_healthy(pair)
+    assert "read-only" in wait_until(lambda: assert_healthy(pair), "a healthy stack")
     pair.sql("shard0", "SET GLOBAL sync_binlog = 0, rpl_semi_sync_master_enabled = OFF")
     assert_finds(pair, "FAULT", "sync_binlog is 0", "sync_binlog = 1")
     assert_finds(pair, "FAULT", "waits for no replica", "semi-synchronous")

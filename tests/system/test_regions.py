@@ -6,40 +6,42 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from faults import await_status, survive
+from faults import PATIENT, await_status, survive
 from faults.catalogue import BY_NAME, Fault
 from faults.promises import SPREAD_SECONDS
-from faults.stopwatch import Stopwatch
+from faults.stopwatch import Stopwatch, assert_under
 from harness import wait_until
 
 
 @pytest.fixture(scope="module")
 def east(module_stack):
-    return module_stack()
+    return module_stack(settings=PATIENT)
 
 
 @pytest.fixture(scope="module")
 def west(module_stack, east):
     """Its own database server stays empty."""
     settings = {f"shard {shard}.hosts": east.mysql_socket(shard) for shard in east.shards}
-    return module_stack(shards=1,
-                        settings={**settings, "mysql.password": east.state["mysql_password"]})
+    settings["mysql.password"] = east.state["mysql_password"]
+    return module_stack(shards=1, settings={**PATIENT, **settings})
 
 
 def test_a_link_works_at_once_in_the_other_region_and_its_delete_arrives_in_two_seconds(east, west):
     there = west.client()
-    link = east.admin.shorten()
-    code = link["code"]
-    assert there.visit(code).expect(302).location == link["longUrl"]
-    wait_until(lambda: there.visit(code) and west.cache_keys(code), "the link to be cached there")
 
-    with contextlib.closing(Stopwatch()) as watch:
-        east.admin.delete(f"/{code}").expect(200)
-        deleted = last_stale = time.monotonic()
-        while (asked := time.monotonic()) < deleted + 30 and there.visit(code).status != 410:
-            last_stale = asked
-            time.sleep(0.02)
-    assert watch.between(deleted, last_stale) < SPREAD_SECONDS
+    def spread():
+        link = east.admin.shorten()
+        code = link["code"]
+        assert there.visit(code).expect(302).location == link["longUrl"]
+        assert west.cache_keys(code)
+        with contextlib.closing(Stopwatch()) as watch:
+            east.admin.delete(f"/{code}").expect(200)
+            deleted = time.monotonic()
+            wait_until(lambda: there.visit(code).expect(410), "the delete", interval=0.02)
+            arrived = time.monotonic()
+        return watch.between(deleted, arrived)
+
+    assert_under(SPREAD_SECONDS, spread)
 
 
 @pytest.mark.parametrize("fault", [

@@ -9,6 +9,6 @@
 """
 
 from . import catalogue
-from .episode import await_status, settings_for, survive
+from .episode import PATIENT, await_status, survive
 
-__all__ = ["await_status", "catalogue", "settings_for", "survive"]
+__all__ = ["PATIENT", "await_status", "catalogue", "survive"]

@@ -10,13 +10,18 @@ from .catalogue import EVERYTHING, await_whole_cluster
 from .stopwatch import Stopwatch
 from .traffic import Traffic
 
+# With these, a busy machine does not pass for an outage.
+PATIENT = {"mysql.timeout": "10s", "redis.timeout": "5s"}
+
 
 def settings_for(*faults):
-    """Long timeouts for what is not under test, or a busy machine would pass for its outage."""
+    """Only a backend that is under test has its default timeout."""
     harms = {harm for fault in faults for harm in fault.harms}
-    settings = {"mysql.timeout": "2s" if "mysql" in harms else "10s",
-                "redis.timeout": "100ms" if "redis" in harms else "5s",
-                "server.stuck_after": "60s", "server.workers": 2}
+    settings = {**PATIENT, "server.stuck_after": "60s", "server.workers": 2}
+    if "mysql" in harms:
+        settings["mysql.timeout"] = "2s"
+    if "redis" in harms:
+        settings["redis.timeout"] = "100ms"
     for fault in faults:
         settings.update(fault.settings)
     return settings

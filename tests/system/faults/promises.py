@@ -58,7 +58,7 @@ def may_lag(record, visit, change):
     if visit.node == change.node and record.redis_kept_up:
         return False
     reachable_since = change.since
-    if visit.end > record.began:
+    if record.harms and visit.end > record.began:
         reachable_since = max(reachable_since, record.healed)
     return record.watch.between(reachable_since, visit.start) <= SPREAD_SECONDS
 

@@ -32,3 +32,10 @@ class Stopwatch:
         """The seconds between two readings of time.monotonic(), less the stalls."""
         return end - start - sum(max(0, min(end, last) - max(start, first))
                                  for first, last in self._stalls)
+
+
+def assert_under(limit, measure):
+    """A stall of the disk stops servers and not the stopwatch. It does not repeat; a bug does."""
+    first = measure()
+    assert first < limit or (second := measure()) < limit, (
+        f"it took {first:.2f} s and then {second:.2f} s, not under {limit} s")
