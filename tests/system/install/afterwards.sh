@@ -18,7 +18,8 @@ grep '^[0-9*]' /etc/cron.d/brevis | while read -r _ _ _ _ _ user job; do
 done
 [[ $(mariadb -N -e 'SELECT COUNT(*) FROM brevis.job_runs') == 3 ]]
 
-[[ $(call /console/) == *'<script'* && $(call /console/chart.js) == *Chart* ]]
+call /console/ | grep -c '<script'
+call /console/chart.js | grep -c Chart
 [[ $(stat -c '%U %G %a' /etc/brevis/brevis.conf) == "root brevis 640" ]]
 man -w brevisd brevisctl brevis.conf brevis-aggregate brevis-cleanup brevis-scan
 
