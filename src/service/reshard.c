@@ -195,6 +195,13 @@ static bool announce_new_shards(struct job *job, const struct census *census)
     return accepted;
 }
 
+/* Removes what a mover that was cut short, or a restore, left behind. */
+static bool tidy_up(struct job *job, struct db *db, const struct shard_census *shard)
+{
+    return (!shard->owned.count || journal_forget(&job->mover, db, &shard->owned)) &&
+           (!shard->leftovers.count || purge(job, db, &shard->leftovers));
+}
+
 static bool prepare(struct job *job, const struct census *census)
 {
     struct store *store = job->mover.store;
@@ -203,11 +210,9 @@ static bool prepare(struct job *job, const struct census *census)
         !census_correct_map(census, store->home, store->settings) ||
         !settle_drained(job, census, &drained))
         return false;
-    for (int shard = 0; shard < census->shard_count; shard++) {
-        const struct bucket_set *leftovers = &census->shards[shard].leftovers;
-        if (leftovers->count && !purge(job, store->shards[shard], leftovers))
+    for (int shard = 0; shard < census->shard_count; shard++)
+        if (!tidy_up(job, store->shards[shard], &census->shards[shard]))
             return false;
-    }
     job->progress->buckets_planned =
         move_plan(job->bound_for, census->shard_count, drained, job->order->even);
     return announce_new_shards(job, census);

@@ -14,8 +14,8 @@ INCLUDE_ALL = [word for number in range(3) for word in ("--include", f"shard{num
 
 @pytest.fixture(scope="module")
 def grown(module_stack):
-    """Two shards with all the buckets, and an empty third."""
-    return module_stack().up(shards=3)
+    """Two shards with all the buckets, and an empty third, whose binary log is on."""
+    return module_stack().up(shards=3, mysqld_options=["--log-bin"])
 
 
 @pytest.fixture
@@ -191,6 +191,14 @@ def test_requests_do_not_fail_behind_a_mover_that_waits_for_a_long_transaction(s
         reader.cursor().execute("SELECT COUNT(*) FROM links")
         with Mover(site, "drain", "shard2", at=rb"CREATE TRIGGER.* ON `links`", nth=3):
             assert not site.sql("shard2", "SHOW TRIGGERS LIKE 'links'")
+
+
+def test_a_server_that_refuses_triggers_stops_the_move_with_the_remedy(site):
+    site.sql("shard2", "SET GLOBAL log_bin_trust_function_creators = 0")
+    result = site.ctl("shard", "drain", "shard2", check=False)
+    site.sql("shard2", "SET GLOBAL log_bin_trust_function_creators = 1")
+    assert result.returncode == 1 and "log_bin_trust_function_creators = 1" in result.stderr
+    assert not site.sql("shard2", "SELECT 1 FROM buckets WHERE owned AND mover")
 
 
 def test_no_bucket_goes_to_a_shard_that_a_node_does_not_know(site, tmp_path):
