@@ -22,15 +22,22 @@ CREATE TABLE IF NOT EXISTS buckets (
     leftovers  BOOLEAN NOT NULL DEFAULT FALSE     -- not owned, but it may have rows here
 ) ENGINE = InnoDB;
 
--- The rows that were written in buckets that are about to leave. The foreign key makes such a write
--- conflict with a freeze on another Galera node, where a lock would not.
+-- The rows that were written in buckets that are about to leave.
 CREATE TABLE IF NOT EXISTS journal (
     number     SMALLINT UNSIGNED NOT NULL,
     id         BINARY(36) NOT NULL,
     table_name VARBINARY(64) NOT NULL,
     row_key    VARBINARY(6200) NOT NULL, -- each column of the primary key in hex, with a comma
-    PRIMARY KEY (number, id),
-    FOREIGN KEY (number) REFERENCES buckets (number)
+    PRIMARY KEY (number, id)
+) ENGINE = InnoDB;
+
+-- Each such write changes one of its bucket's guards, and a freeze changes them all. So the two
+-- conflict even on different Galera nodes, where neither a lock nor a foreign key would make them.
+CREATE TABLE IF NOT EXISTS journal_guards (
+    number  SMALLINT UNSIGNED NOT NULL,
+    slot    TINYINT NOT NULL, -- by connection, so that writes seldom wait for each other
+    changes BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (number, slot)
 ) ENGINE = InnoDB;
 
 -- The one process that may move this shard's rows.

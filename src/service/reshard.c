@@ -69,7 +69,7 @@ static enum db_status try_to_give_up(struct job *job, const struct move *move)
     if (!journal_catch_up(move) || !mover_be_impatient(source))
         return DB_FAILED;
     usec started = clock_steady();
-    if (!handover_freeze(source, &move->buckets, job->mover.token))
+    if (!handover_freeze(source, &move->buckets, job->mover.token) || !journal_seal(move))
         return db_status(source);
     if (!journal_catch_up(move))
         return DB_FAILED;

@@ -5,7 +5,10 @@
 
 #include "util/log.h"
 
-enum { ENTRIES_PER_READ = 250, ENTRIES_PER_DELETE = 2000, TABLE_LOCK_TRIES = 5 };
+enum { ENTRIES_PER_READ = 250, ENTRIES_PER_DELETE = 2000, TABLE_LOCK_TRIES = 5, GUARD_SLOTS = 16 };
+
+#define CHANGE_GUARDS "INSERT INTO journal_guards (number, slot) VALUES "
+#define OR_UPDATE " ON DUPLICATE KEY UPDATE changes = changes + 1"
 
 /* Triggers */
 
@@ -46,7 +49,8 @@ static void add_entry(struct db *db, const struct trigger *trigger, const char *
         db_add_comma(db, i);
         db_add(db, "HEX(CAST(?.? AS BINARY)), ','", DB_NAME(row), DB_NAME(table->columns.items[i]));
     }
-    db_add(db, ")); END IF; ");
+    db_add(db, ")); " CHANGE_GUARDS "(?.bucket, CONNECTION_ID() % ?)" OR_UPDATE "; END IF; ",
+           DB_NAME(row), DB_INT(GUARD_SLOTS));
 }
 
 static void add_entry_for_old_key(struct db *db, const struct trigger *trigger)
@@ -139,7 +143,18 @@ bool journal_stop(struct mover *mover, struct db *db)
     return db_run(db, "UPDATE buckets SET mover = 0, frozen = FALSE WHERE mover = ?",
                   DB_INT(mover->token)) &&
            journal_list_triggers(db, mover->token, &mover->arena, &triggers) &&
-           journal_drop_triggers(db, triggers);
+           journal_drop_triggers(db, triggers) && db_run(db, "DELETE FROM journal_guards");
+}
+
+bool journal_seal(const struct move *move)
+{
+    size_t added = 0;
+    db_add(move->source, CHANGE_GUARDS);
+    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
+        for (int slot = 0; slot < GUARD_SLOTS && bucket_set_has(&move->buckets, (uint16_t)bucket);
+             slot++)
+            db_add(move->source, added++ ? ", (?, ?)" : "(?, ?)", DB_INT(bucket), DB_INT(slot));
+    return db_run(move->source, OR_UPDATE);
 }
 
 /* Entries */

@@ -14,6 +14,10 @@ MUST_CHECK bool journal_stop(struct mover *mover, struct db *db);
 MUST_CHECK bool journal_forget(struct mover *mover, struct db *db,
                                const struct bucket_set *buckets);
 
+/* After a freeze: makes a write fail that another Galera node let in before it saw the freeze. The
+ * status is DB_CONFLICT if that write came first. */
+MUST_CHECK bool journal_seal(const struct move *move);
+
 /* Copies the rows that are in the journal, until it has found fewer than it could take at once. */
 MUST_CHECK bool journal_catch_up(const struct move *move);
 

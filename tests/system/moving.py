@@ -247,6 +247,7 @@ def assert_settled(stack):
         assert not stack.sql_everywhere(f"SELECT bucket FROM {table} WHERE bucket NOT IN "
                                         "(SELECT number FROM buckets WHERE owned)"), table
     assert not stack.sql_everywhere("SHOW TRIGGERS")
-    assert not stack.sql_everywhere("SELECT * FROM journal")
+    assert not stack.sql_everywhere("SELECT number FROM journal UNION "
+                                    "SELECT number FROM journal_guards")
     assert not stack.sql_everywhere(
         "SELECT * FROM buckets WHERE frozen OR mover OR heir <> '' OR leftovers")

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 
+import pymysql
 import pytest
 
 from harness import unique, wait_until
@@ -37,9 +38,9 @@ def links_in(stack, api, shard, condition, count):
     return codes[:count]
 
 
-def second_group(stack):
-    """Of a drain of shard2: a condition on buckets that are sure to be in it."""
-    return f"number IN {tuple(sorted(owned_buckets(stack)['shard2'])[1:60])}"
+def second_group(stack, shard="shard2"):
+    """Of a drain of the shard: a condition on buckets that are sure to be in it."""
+    return f"number IN {tuple(sorted(owned_buckets(stack)[shard])[1:60])}"
 
 
 @contextlib.contextmanager
@@ -245,6 +246,20 @@ def test_a_drained_shard_stays_empty_and_can_be_removed(site):
 @pytest.mark.slow
 def test_a_move_on_galera_loses_no_write_that_is_made_on_another_node(new_stack, tmp_path):
     stack = new_stack(replicated=True)
+    code, = links_in(stack, stack.new_user(), "shard1", second_group(stack, "shard1"), 1)
+
+    # The last node is kept busy, and a write commits there before it has applied the freeze.
+    stack.sql("shard1", "CREATE TABLE ballast (n INT PRIMARY KEY)")
+    with Mover(stack, "drain", "shard1", at="give up") as mover, \
+            stack.connect("shard1-2") as late:
+        mover.move_on(to="catch up")
+        late.begin()
+        late.cursor().execute("UPDATE links SET title = 'late' WHERE code = %s", code)
+        stack.sql("shard1", "INSERT INTO ballast SELECT seq FROM seq_1_to_100000")
+        mover.move_on(to="give up")
+        with pytest.raises(pymysql.OperationalError, match="Deadlock"):
+            late.commit()
+
     last_nodes = stack.write_config(tmp_path / "brevis.conf", {
         f"shard {shard}.hosts": stack.mysql_socket(f"{shard}-2") for shard in stack.shards})
     with Traffic(*(stack.new_user() for _ in range(4))) as traffic:

@@ -6,16 +6,16 @@ TEST(a_restore_skips_the_codes_that_may_have_been_handed_out_and_leaves_room)
     static const struct {
         const char *name;
         int length;
-        usec elapsed;
         bool enough;
+        usec elapsed;
         uint64_t least;
     } cases[] = {
-        {"at once", 8, 0, true, 100000000},
-        {"a clock that is behind", 8, -DAY, true, 100000000},
-        {"after a day", 8, DAY, true, 8640000000},
-        {"after ten years", 8, 3650 * DAY, true, 31536000000000},
-        {"short codes after an hour", 6, HOUR, true, 360000000},
-        {"short codes after a month", 6, 30 * DAY, false, 14000000000},
+        {"at once", 8, true, 0, 100000000},
+        {"a clock that is behind", 8, true, -DAY, 100000000},
+        {"after a day", 8, true, DAY, 8640000000},
+        {"after ten years", 8, true, 3650 * DAY, 31536000000000},
+        {"short codes after an hour", 6, true, HOUR, 360000000},
+        {"short codes after a month", 6, false, 30 * DAY, 14000000000},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         bool enough;
