@@ -79,7 +79,7 @@ static const char *read_line(struct agent_rules *rules, const char *line)
     size_t word = strcspn(line, " \t=");
     struct rule rule = {0};
     while (rule.kind < KINDS && (strlen(kind_names[rule.kind]) != word ||
-                                 strncasecmp(line, kind_names[rule.kind], word)))
+                                 strncasecmp(line, kind_names[rule.kind], word) != 0))
         rule.kind++;
     if (rule.kind == KINDS)
         return "a rule must start with ignore, bot, person, browser, system or device";

@@ -1,5 +1,6 @@
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "clicks/aggregate.h"
 #include "cmd/program.h"
@@ -25,8 +26,22 @@ static void complain(const struct settings *settings, const struct pass_report *
         any_failed |= report->failed[shard];
     }
     if (!any_failed)
-        log_error("%d buckets are being moved: their clicks wait for a later pass",
+        log_error("%d buckets are being moved, or are on a shard that the settings lack: their "
+                  "clicks wait for a later pass",
                   report->buckets_waiting);
+}
+
+/* The store has commons of its own, so that it can be made again from new settings. */
+static struct store *open_store(const struct settings *settings)
+{
+    return store_new(settings, store_commons_new(), DB_TOOL, settings->mysql.timeout * TIMEOUTS);
+}
+
+static void close_store(struct store *store)
+{
+    struct store_commons *commons = store->commons;
+    store_free(store);
+    store_commons_free(commons);
 }
 
 static bool run_pass(struct store *store, bool verbose, bool complains)
@@ -42,47 +57,71 @@ static bool run_pass(struct store *store, bool verbose, bool complains)
     return whole;
 }
 
-/* A signal ends a rest in good order, and a pass at once, which loses nothing. */
-static void follow(struct store *store, bool verbose)
+/* Returns the signal that cut it short, or -1. During a pass SIGTERM kills, which loses nothing. */
+static int rest_after(usec work, bool was_whole)
 {
+    usec rest = LESSER(GREATER(work * REST_PER_WORK, REST_MIN), FRESHNESS - 2 * work);
+    rest = GREATER(rest, was_whole ? 0 : REST_MIN);
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGINT);
-    for (bool was_whole = true;;) {
-        usec began = clock_steady();
-        was_whole = run_pass(store, verbose, was_whole);
-        usec work = clock_steady() - began;
-        usec rest = LESSER(GREATER(work * REST_PER_WORK, REST_MIN), FRESHNESS - 2 * work);
-        rest = GREATER(rest, was_whole ? 0 : REST_MIN);
+    sigprocmask(SIG_BLOCK, &endings, NULL);
+    int ending =
+        sigtimedwait(&endings, NULL, &(struct timespec){rest / SECOND, rest % SECOND * 1000});
+    sigprocmask(SIG_UNBLOCK, &endings, NULL);
+    return ending;
+}
 
-        sigprocmask(SIG_BLOCK, &endings, NULL);
-        if (sigtimedwait(&endings, NULL, &(struct timespec){rest / SECOND, rest % SECOND * 1000}) >
-            0)
-            return;
-        sigprocmask(SIG_UNBLOCK, &endings, NULL);
-    }
+static usec changed_at(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec / 1000
+                                    : 0;
+}
+
+/* It follows the settings file too, or the links on a shard that is added would go uncounted. */
+static void follow(const struct settings *first, bool verbose)
+{
+    signal(SIGHUP, SIG_IGN);
+    struct settings *latest = NULL;
+    struct store *store = open_store(first);
+    usec began, read_at = changed_at(first->path);
+    bool was_whole = true;
+    do {
+        usec change = changed_at(first->path);
+        struct settings *next = change == read_at ? NULL : settings_load(first->path);
+        read_at = change;
+        if (next) {
+            close_store(store);
+            settings_free(latest);
+            store = open_store(latest = next);
+        }
+        began = clock_steady();
+        was_whole = run_pass(store, verbose, was_whole);
+    } while (rest_after(clock_steady() - began, was_whole) < 0);
+    close_store(store);
+    settings_free(latest);
 }
 
 static bool aggregate(struct invocation *invocation)
 {
-    const struct commons *commons = invocation->service->commons;
-    struct store *store = store_new(commons->settings, commons->store, DB_TOOL,
-                                    commons->settings->mysql.timeout * TIMEOUTS);
-    bool verbose = invocation_option(invocation, "verbose"), done = true;
-    if (invocation_option(invocation, "follow"))
-        follow(store, verbose);
-    else
-        done = run_pass(store, verbose, true);
-    store_free(store);
-    return done;
+    bool verbose = invocation_option(invocation, "verbose");
+    if (invocation_option(invocation, "follow")) {
+        follow(invocation->settings, verbose);
+        return true;
+    }
+    struct store *store = open_store(invocation->settings);
+    bool whole = run_pass(store, verbose, true);
+    close_store(store);
+    return whole;
 }
 
 static const struct command commands[] = {
     {"",
      "",
      "",
-     NEEDS_SERVICE,
+     NEEDS_SETTINGS,
      aggregate,
      {{"follow", NULL, "keep making passes, so that counts are at most 10 seconds old"},
       {"verbose", NULL, "say how many clicks each pass counted"}}},

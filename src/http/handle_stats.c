@@ -79,7 +79,7 @@ static void add_range(json_object *json, const struct stats *stats)
 void handle_stats(struct exchange *ex)
 {
     struct link_access access;
-    struct stats_range range;
+    struct stats_range range = {0};
     struct stats stats;
     struct refusal refusal;
     if (!exchange_link_access(ex, &access, &refusal) || !read_range(ex, &range, &refusal) ||

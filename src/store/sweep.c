@@ -5,6 +5,9 @@
 
 enum { ROWS_PER_BATCH = 200, SUMS_PER_BATCH = 2000, KEY_COLUMNS_MAX = 4, MOVES_MAX = 20 };
 
+/* Users' changes wait while a transaction logs one. */
+enum { CHANGES_PER_BATCH = 25 };
+
 struct batch;
 
 /* All its texts are SQL. */
@@ -18,6 +21,7 @@ struct sweep {
     /* In a transaction. It must make the rows no longer due, or shorten the batch to those that it
      * has and set `unfinished`. */
     void (*remove)(struct db *db, struct batch *batch);
+    int rows; /* in a batch, if fewer than ROWS_PER_BATCH */
 };
 
 struct batch {
@@ -105,7 +109,7 @@ static bool find_batch(struct db *db, struct batch *batch, usec from)
     db_add(db, ", ?", DB_NAME(sweep->age));
     add_source(db, batch);
     db_run(db, " AND ? >= ? ORDER BY ? LIMIT ?", DB_NAME(sweep->age), DB_INT(from),
-           DB_NAME(sweep->age), DB_INT(ROWS_PER_BATCH));
+           DB_NAME(sweep->age), DB_INT(sweep->rows ? sweep->rows : ROWS_PER_BATCH));
     while (db_next(db)) {
         add_key(batch, db);
         batch->last_age = db_int(db, (int)strlen(sweep->key_types));
@@ -217,22 +221,25 @@ static void forget_links(struct db *db, struct batch *batch)
         changes_append(db, &links[i]);
 }
 
-#define LINKS_BY_DEATH(kind, remove)                                                \
-    (struct sweep)                                                                  \
-    {                                                                               \
-        "links", "by_death", kind, "dead_at", "bucket, domain, code", "nnt", remove \
-    }
+static struct sweep links_by_death(const char *kind, void (*remove)(struct db *, struct batch *))
+{
+    return (struct sweep){"links", "by_death", kind, "dead_at", "bucket, domain, code",
+                          "nnt",   remove};
+}
 _Static_assert(LINK_KEPT == 0 && LINK_DELETED == 1 && LINK_PURGED == 2, "the SQL below says so");
 
 bool sweep_dead_links(struct db *db, struct removal *removal)
 {
-    return run(db, &LINKS_BY_DEATH("state = 0", purge_links), removal) &&
-           run(db, &LINKS_BY_DEATH("state = 1", purge_links), removal);
+    struct sweep expired = links_by_death("state = 0", purge_links);
+    struct sweep deleted = links_by_death("state = 1", purge_links);
+    return run(db, &expired, removal) && run(db, &deleted, removal);
 }
 
 bool sweep_purged_codes(struct db *db, struct removal *removal)
 {
-    return run(db, &LINKS_BY_DEATH("state = 2 AND is_generated", forget_links), removal);
+    struct sweep sweep = links_by_death("state = 2 AND is_generated", forget_links);
+    sweep.rows = CHANGES_PER_BATCH;
+    return run(db, &sweep, removal);
 }
 
 bool sweep_retired_stats(struct db *db, struct removal *removal)

@@ -9,6 +9,8 @@ from clicking import (DAY, HOUR, Clicker, count_all, days_ago, logged_clicks, ro
                       stamp, stats, wait_for_shipping)
 from harness import BIN, at_once, unique, wait_until
 
+pytestmark = pytest.mark.core
+
 
 @pytest.fixture(scope="module")
 def stack(module_stack):

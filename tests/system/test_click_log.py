@@ -1,6 +1,7 @@
 """Every click is counted exactly once, from the spool through the log to the sums."""
 
 import collections
+import configparser
 import contextlib
 import http.client
 import json
@@ -11,6 +12,8 @@ import socket
 import subprocess
 import threading
 import time
+
+import pytest
 
 from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
                       wait_for_shipping)
@@ -121,6 +124,7 @@ def test_a_reload_loses_nothing_and_a_shutdown_ships_all(breakable):
     assert (segments(breakable), logged_clicks(breakable) - before) == ([], 40)
 
 
+@pytest.mark.core
 def test_aggregators_that_overlap_or_are_killed_double_and_lose_nothing(breakable):
     breakable.stop("aggregate")
     api = breakable.new_user()
@@ -165,6 +169,41 @@ def test_a_shard_that_is_down_holds_back_only_its_own_links(breakable):
     wait_until(lambda: [stats(api, code)["clicks"] for code in (live, stranded)] == [3, 4])
 
 
+def test_a_running_aggregator_takes_up_a_shard_that_is_added(breakable, tmp_path):
+    api = breakable.new_user()
+    code = breakable.link_on("shard1", api)["code"]
+    breakable.stop("aggregate")
+    config = tmp_path / "brevis.conf"
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read(breakable.config)
+    parser.remove_section("shard shard1")
+    with open(config, "w") as file:
+        parser.write(file)
+    log = tmp_path / "log"
+    with open(log, "w") as errors, subprocess.Popen(
+            [BIN / "brevis-aggregate", "--config", config, "--follow"], stderr=errors) as follower:
+        try:
+            wait_until(lambda: "settings lack" in log.read_text(), "a complaint")
+            visit(api, code, 2)
+            breakable.write_config(tmp_path / "new.conf", {}).rename(config)
+            wait_until(lambda: stats(api, code)["clicks"] == 2)
+        finally:
+            follower.terminate()
+
+
+@pytest.mark.slow
+def test_counts_are_exact_through_a_galera_failover(replicated):
+    api = replicated.new_user()
+    codes = [api.shorten()["code"] for _ in range(8)]
+    with Crowd(replicated, codes) as crowd:
+        wait_until(lambda: stats(api, codes[0])["clicks"], "the first counts")
+        replicated.kill("shard0-0")
+        crowd.wait_for_more(300)
+    wait_for_shipping(replicated)
+    expected = collections.Counter(crowd.redirects)
+    wait_until(lambda: {code: stats(api, code)["clicks"] for code in codes} == expected, timeout=60)
+
+
 def test_counts_stay_fresh_beside_a_shard_that_hangs(breakable):
     api = breakable.new_user()
     code = breakable.link_on("shard1", api)["code"]
@@ -175,6 +214,7 @@ def test_counts_stay_fresh_beside_a_shard_that_hangs(breakable):
             "shard1", "SELECT 1 FROM link_totals WHERE code = %s", code), "the click")
 
 
+@pytest.mark.core
 def test_a_segment_that_is_sent_again_adds_nothing(stack, api):
     code = api.shorten()["code"]
     contents = Clicker(stack, code)() * 3

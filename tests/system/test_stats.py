@@ -8,6 +8,8 @@ import pytest
 from clicking import DAY, HOUR, Clicker, count_all, days_ago, named, spool, stamp, stats
 from harness import BROWSER, shared_data, unique, wait_until
 
+pytestmark = pytest.mark.core
+
 IPHONE = ("Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 "
           "(KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1")
 
