@@ -21,8 +21,6 @@ try:
 except ImportError:
     webdriver = Keys = None
 
-DESKTOP, PHONE = (1200, 900), (360, 740)
-
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic", "--no-first-run",
     "--disable-background-networking", "--disable-component-update", "--disable-sync",
@@ -61,6 +59,8 @@ def start_chromium():
 
 
 class Page:
+    DESKTOP, PHONE = (1200, 900), (360, 740)
+
     def __init__(self, driver, downloads):
         self.driver = driver
         self.downloads = downloads
@@ -82,7 +82,7 @@ class Page:
 
     def emulate(self, size=DESKTOP, scheme="light", scale=1):
         self.devtools("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1],
-                      deviceScaleFactor=scale, mobile=size == PHONE)
+                      deviceScaleFactor=scale, mobile=size == self.PHONE)
         self.devtools("Emulation.setEmulatedMedia",
                       features=[{"name": "prefers-color-scheme", "value": scheme}])
 
@@ -170,7 +170,10 @@ class Page:
     def click(self, name, within=None):
         def attempt():
             try:
-                self.find("button, a, summary, input", name, within).click()
+                element = self.find("button, a, summary, input", name, within)
+                # The driver would scroll it only to the edge, where a phone has its menu.
+                self.script("arguments[0].scrollIntoView({block: 'center'})", element)
+                element.click()
                 return True
             except StaleElementReferenceException:
                 return False

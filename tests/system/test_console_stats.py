@@ -5,7 +5,6 @@ import io
 
 import pytest
 
-from browser import PHONE
 from harness import wait_until
 
 pytest_plugins = ["browser"]
@@ -93,12 +92,12 @@ def test_users_text_stays_text_and_fits_a_phone(page, stack):
     visit_and_count(api, link, [{"Referer": f"https://{MARKUP}/"}])
     api.request("PUT", f"/api/links/{link['code']}/block", json={"reason": MARKUP}).expect(200)
     api.post("/api/me/keys", json={"label": MARKUP}).expect(201)
-    page.emulate(PHONE, "dark")
+    page.emulate(page.PHONE, "dark")
 
     def check(*texts):
         page.see(*texts)
         assert page.script("return document.querySelectorAll('[onerror], [src=x]').length") == 0
-        assert page.script("return document.documentElement.scrollWidth") <= PHONE[0]
+        assert page.script("return document.documentElement.scrollWidth") <= page.PHONE[0]
         assert page.script("return root.scrollWidth <= root.clientWidth")
 
     page.open(api).click("Options")

@@ -51,7 +51,7 @@ export function overviewView(me, query) {
     const average = totals.clicks / (totals.links || 1);
     return [
       figures([
-        ['Links', number(totals.links), 'without deleted ones'],
+        ['Links', number(totals.links), 'not deleted'],
         ['Clicks', number(totals.clicks), 'by people, all time'],
         ['Clicks per link', number(Number(average.toFixed(average < 10 ? 1 : 0))), 'on average'],
         ['Bots', number(totals.botClicks), 'all time, kept apart'],
