@@ -10,13 +10,14 @@ import pytest
 from harness import unique, wait_until
 from moving import Mover, Traffic, assert_settled, click_until_logged, owned_buckets, shares
 
+BINARY_LOG = ["--log-bin"]
 INCLUDE_ALL = [word for number in range(3) for word in ("--include", f"shard{number}")]
 
 
 @pytest.fixture(scope="module")
 def grown(module_stack):
     """Two shards with all the buckets, and an empty third, whose binary log is on."""
-    return module_stack().up(shards=3, mysqld_options=["--log-bin"])
+    return module_stack().up(shards=3, mysqld_options=BINARY_LOG)
 
 
 @pytest.fixture
@@ -240,7 +241,7 @@ def test_a_drained_shard_stays_empty_and_can_be_removed(site):
     api.shorten()
     status = site.ctl("shard", "status", check=False)
     assert status.returncode == 1 and status.stdout.endswith("down\n")
-    site.start("shard2")
+    site.start("shard2", BINARY_LOG)
 
 
 @pytest.mark.slow
