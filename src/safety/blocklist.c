@@ -2,6 +2,7 @@
  * as one 64-bit hash, in which each step's hash is the key of the next, so a walk along a URL
  * meets the hash of every entry that covers it. */
 #include "safety/blocklist.h"
+#include "link/long_url.h"
 
 #include <errno.h>
 #include <sodium.h>
@@ -86,7 +87,7 @@ static bool covers_on_host(const struct blocklist *list, const char *host, const
 
 bool blocklist_covers(const struct blocklist *list, const char *url)
 {
-    if (!list->count || !text_starts_with(url + canonical_scheme_length(url), "://"))
+    if (!list->count || !text_starts_with(url + long_url_scheme_length(url), "://"))
         return false;
     struct arena arena = {0};
     struct canonical_url canonical;

@@ -1,21 +1,13 @@
 #include "safety/canonical.h"
 
 #include <arpa/inet.h>
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 #include "link/host.h"
+#include "link/long_url.h"
 #include "util/network.h"
 #include "util/text.h"
-
-size_t canonical_scheme_length(const char *url)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)url[length]) || (url[length] && strchr("+-.", url[length])))
-        length++;
-    return isalpha((unsigned char)*url) && url[length] == ':' ? length : 0;
-}
 
 bool canonical_is_web(const char *url)
 {
@@ -156,7 +148,7 @@ static bool read_host(const char *bytes, size_t length, struct arena *arena,
 
 bool canonical_read(const char *url, struct arena *arena, struct canonical_url *canonical)
 {
-    size_t scheme = canonical_scheme_length(url);
+    size_t scheme = long_url_scheme_length(url);
     if (scheme && text_starts_with(url + scheme, "://"))
         url += scheme + 3;
     const char *path = url + strcspn(url, "/\\?#");

@@ -21,9 +21,6 @@ struct canonical_url {
 MUST_CHECK bool canonical_read(const char *url, struct arena *arena,
                                struct canonical_url *canonical);
 
-/* The length of the scheme that comes before a colon, or 0. */
-size_t canonical_scheme_length(const char *url);
-
 /* Whether the scheme is http or https. */
 bool canonical_is_web(const char *url);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "link/long_url.h"
 #include "util/network.h"
 #include "util/text.h"
 
@@ -89,7 +90,7 @@ enum feed_line feed_read_line(const char *bytes, size_t length, struct arena *ar
     cut_comment(line);
 
     struct canonical_url entry;
-    if (text_starts_with(line + canonical_scheme_length(line), "://")) {
+    if (text_starts_with(line + long_url_scheme_length(line), "://")) {
         if (!canonical_read(line, arena, &entry))
             return FEED_UNREADABLE;
         take(&entry, context);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "link/long_url.h"
 #include "safety/canonical.h"
 #include "safety/guard.h"
 #include "safety/hop.h"
@@ -92,8 +93,8 @@ static const char *plain_url(const char *url, struct arena *arena)
     for (char *at = rest; *at && *at != '?'; at++)
         if (*at == '\\')
             *at = '/';
-    return arena_format(arena, "%.*s://%s%s", (int)canonical_scheme_length(url), url,
-                        canonical.host, rest);
+    return arena_format(arena, "%.*s://%s%s", (int)long_url_scheme_length(url), url, canonical.host,
+                        rest);
 }
 
 /* A GET, since servers answer HEAD differently or not at all. */

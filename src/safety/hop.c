@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "link/long_url.h"
 #include "safety/canonical.h"
 #include "util/buffer.h"
 #include "util/text.h"
@@ -62,7 +63,7 @@ static const char *tidy(const char *reference, struct arena *arena)
 /* Not by libcurl, which reads some references as another host than a browser does. */
 static const char *resolve(const char *base, const char *reference, struct arena *arena)
 {
-    size_t base_scheme = canonical_scheme_length(base), scheme = canonical_scheme_length(reference);
+    size_t base_scheme = long_url_scheme_length(base), scheme = long_url_scheme_length(reference);
     if (scheme && !canonical_is_web(reference))
         return NULL;
     const char *rest = reference + (scheme ? scheme + 1 : 0);
