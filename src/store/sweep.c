@@ -175,7 +175,8 @@ static void purge_links(struct db *db, struct batch *batch)
     db_send(db);
     db_add(db,
            "UPDATE links FORCE INDEX (PRIMARY) SET state = ?, version = version + 1, url = '', "
-           "title = '', tags = '', password_hash = '', block_reason = '', check_at = NULL WHERE ",
+           "title = '', tags = '', password_hash = '', block_reason = '', check_at = NULL, "
+           "hops = NULL WHERE ",
            DB_INT(LINK_PURGED));
     add_key_test(db, batch);
     db_send(db);
