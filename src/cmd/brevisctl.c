@@ -3,14 +3,10 @@
 int main(int argc, char **argv)
 {
     static const struct command *const commands[] = {
-        migrate_commands,
-        user_commands,
-        key_commands,
-        domain_commands,
-        link_commands,
-#define PART_COMMANDS
-#include "../parts/all.inc"
-        NULL,
+        migrate_commands,  user_commands,  key_commands,
+        domain_commands,   link_commands,  clicks_commands,
+        doctor_commands,   shard_commands, restore_commands,
+        transfer_commands, NULL,
     };
     return program_run(&(struct program){"brevisctl", "Manages a Brevis installation.", commands},
                        argc, argv);

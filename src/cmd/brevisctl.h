@@ -9,8 +9,10 @@ extern const struct command user_commands[];
 extern const struct command key_commands[];
 extern const struct command domain_commands[];
 extern const struct command link_commands[];
-#define PART_COMMAND_DECLARATIONS
-#include "../parts/all.inc"
-#undef PART_COMMAND_DECLARATIONS
+extern const struct command clicks_commands[];
+extern const struct command doctor_commands[];
+extern const struct command shard_commands[];
+extern const struct command restore_commands[];
+extern const struct command transfer_commands[];
 
 #endif

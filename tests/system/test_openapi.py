@@ -9,11 +9,9 @@ import jsonschema
 from harness import TOP
 from openapi_check import DOCUMENT, PATHS, expanded, faults_of
 
-ROUTE_TABLES = [TOP / "src/http/routes.c", *TOP.glob("parts/*.inc")]
-
 
 def routes_in_the_table():
-    source = "".join(path.read_text() for path in ROUTE_TABLES)
+    source = (TOP / "src/http/routes.c").read_text()
     rows = re.findall(r'\{"\w+",\s*([A-Z_| ]+),\s*(?:"([^"]+)"|any_code),\s*FOR_(\w+)', source)
     assert len(rows) == len(re.findall(r"\.handle(?:_many)? =", source)), "a row was not understood"
     return {(method.lower(), pattern or "/{code}"): audience

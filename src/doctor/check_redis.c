@@ -1,5 +1,5 @@
 #include "cache/inspection.h"
-#include "cmd/doctor.h"
+#include "doctor/doctor.h"
 
 static void examine_sentinels(struct doctor *doctor)
 {

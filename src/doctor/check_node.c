@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "cmd/doctor.h"
+#include "doctor/doctor.h"
 #include "server/generation.h"
 #include "store/click_positions.h"
 #include "store/job_runs.h"

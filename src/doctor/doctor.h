@@ -1,8 +1,13 @@
 /* The examinations of brevisctl doctor. Each prints what it finds. */
-#ifndef CMD_DOCTOR_H
-#define CMD_DOCTOR_H
+#ifndef DOCTOR_DOCTOR_H
+#define DOCTOR_DOCTOR_H
 
 #include "service/service.h"
+
+/* Returns whether there is no fault. That many nodes like this one share the shards. */
+bool doctor_examine(struct service *service, int nodes, struct arena *arena);
+
+/* The rest is for the checks. */
 
 struct doctor {
     const struct settings *settings;

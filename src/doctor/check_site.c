@@ -1,5 +1,5 @@
 /* A round trip through the web server, as a visitor makes it. It changes and counts nothing. */
-#include "cmd/doctor.h"
+#include "doctor/doctor.h"
 #include "safety/own_site.h"
 #include "service/domains.h"
 #include "store/inspection.h"

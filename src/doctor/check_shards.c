@@ -1,7 +1,7 @@
 /* Each host of each shard, and the hosts of a shard together. */
 #include <stdlib.h>
 
-#include "cmd/doctor.h"
+#include "doctor/doctor.h"
 #include "server/lanes.h"
 #include "server/master.h"
 #include "store/inspection.h"

@@ -1,5 +1,5 @@
 /* Whether each bucket has one owner, and the shard map knows it. */
-#include "cmd/doctor.h"
+#include "doctor/doctor.h"
 #include "store/buckets.h"
 
 enum { LOOKS = 5 };

@@ -1,3 +1,5 @@
+# The web console, which is installed as it is.
+
 consoledir = $(pkgdatadir)/console
 dist_console_DATA = \
 	src/console/index.html \
@@ -46,15 +48,10 @@ dist_console_views_DATA = \
 	src/console/views/sign-in.js \
 	src/console/views/users.js
 
-install-data-hook: install-chartjs
-uninstall-hook: uninstall-chartjs
-install-chartjs:
+install-data-hook:
 	$(MKDIR_P) '$(DESTDIR)$(consoledir)'
 	ln -sf '$(CHARTJS)' '$(DESTDIR)$(consoledir)/chart.js'
-uninstall-chartjs:
+uninstall-hook:
 	rm -f '$(DESTDIR)$(consoledir)/chart.js'
-.PHONY: install-chartjs uninstall-chartjs
 
-EXTRA_DIST += package.json package-lock.json \
-	src/console/eslint.config.js src/console/jsconfig.json src/console/types.d.ts
-EXTRA_DIST += docs/console.md docs/console.png
+EXTRA_DIST += src/console/eslint.config.js src/console/jsconfig.json src/console/types.d.ts

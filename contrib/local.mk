@@ -1,0 +1,15 @@
+# Scripts: those that are installed, and those for trying, testing and packaging Brevis.
+
+bin_SCRIPTS = brevis-backup brevis-restore
+brevis-backup: contrib/backup
+brevis-restore: contrib/restore
+$(bin_SCRIPTS):
+	$(AM_V_GEN)rm -f $@ && cp $(srcdir)/contrib/$(@:brevis-%=%) $@
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = contrib/brevisctl.bash
+dist_pkgdata_DATA += contrib/prometheus-alerts.yml
+
+CLEANFILES += $(bin_SCRIPTS)
+EXTRA_DIST += contrib/backup contrib/build-deb contrib/check contrib/debian contrib/lib \
+	contrib/restore contrib/run contrib/setup contrib/stack

@@ -1,0 +1,31 @@
+# The manual, and the manual pages.
+
+dist_doc_DATA = \
+	docs/api.md \
+	docs/architecture.md \
+	docs/backup.md \
+	docs/clicks.md \
+	docs/console.md \
+	docs/contributing.md \
+	docs/install.md \
+	docs/migrating.md \
+	docs/operations.md \
+	docs/performance.md \
+	docs/safety.md \
+	docs/settings.md \
+	docs/sharding.md \
+	docs/yourls.md \
+	docs/console.png
+
+man_MANS = docs/man/brevisd.8 docs/man/brevis.conf.5 docs/man/brevisctl.1 \
+	docs/man/brevis-aggregate.1 docs/man/brevis-cleanup.1 docs/man/brevis-scan.1 \
+	docs/man/brevis-backup.1 docs/man/brevis-restore.1
+man_sources = $(man_MANS:=.in) docs/man/options.roff docs/man/settings.awk
+
+$(man_MANS): $(man_sources) conf/brevis.conf Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $(srcdir)/docs/man/settings.awk $(srcdir)/conf/brevis.conf | \
+	    sed -e '/^@SETTINGS@/{r /dev/stdin' -e 'd;}' \
+	        -e '/^@OPTIONS@/{r $(srcdir)/docs/man/options.roff' -e 'd;}' $(srcdir)/$@.in | $(FILL_IN) >$@
+
+CLEANFILES += $(man_MANS)
+EXTRA_DIST += $(man_sources)

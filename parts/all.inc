@@ -1,6 +1,0 @@
-#include "clicks.inc"
-#include "safety.inc"
-#include "reshard.inc"
-#include "import.inc"
-#include "api.inc"
-#include "monitor.inc"

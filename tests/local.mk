@@ -1,0 +1,73 @@
+# Unit tests, fuzzers, benchmarks and the soak test. contrib/check runs the system tests.
+
+check_PROGRAMS = unit-tests
+TESTS = unit-tests
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
+unit_tests_LDADD = $(LDADD) $(CUNIT_LIBS)
+unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h \
+	tests/unit/agent_test.c \
+	tests/unit/blocklist_test.c \
+	tests/unit/breakdown_test.c \
+	tests/unit/canonical_test.c \
+	tests/unit/cells_test.c \
+	tests/unit/click_test.c \
+	tests/unit/code_test.c \
+	tests/unit/guard_test.c \
+	tests/unit/hop_test.c \
+	tests/unit/link_test.c \
+	tests/unit/long_url_test.c \
+	tests/unit/move_plan_test.c \
+	tests/unit/reader_test.c \
+	tests/unit/recovery_test.c \
+	tests/unit/routes_test.c \
+	tests/unit/settings_test.c \
+	tests/unit/snowflake_test.c \
+	tests/unit/statement_test.c \
+	tests/unit/timestamp_test.c \
+	tests/unit/token_bucket_test.c
+
+# libFuzzer comes with Clang, whatever compiles the rest. FUZZ may name drivers.
+FUZZ_CC = clang
+fuzz_drivers = tests/fuzz/main.c tests/fuzz/request_fuzz.c tests/fuzz/safety_fuzz.c \
+	tests/fuzz/stored_fuzz.c
+fuzzed = \
+	src/util/arena.c src/util/buffer.c src/util/log.c src/util/memory.c src/util/network.c \
+	src/util/text.c src/util/timestamp.c \
+	src/link/code.c src/link/host.c src/link/link.c src/link/long_url.c \
+	src/cache/entry.c \
+	src/clicks/click.c \
+	src/safety/canonical.c src/safety/expressions.c src/safety/feed.c src/safety/hop.c \
+	src/service/problem.c \
+	src/http/body.c src/http/form.c src/http/request.c
+fuzzer: $(fuzz_drivers) $(fuzzed) tests/fuzz/fuzz.h $(libbrevis_a_SOURCES)
+	$(AM_V_GEN)$(FUZZ_CC) -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined \
+	    -fno-sanitize-recover=all -I. $(AM_CPPFLAGS) $(CPPFLAGS) -o $@ \
+	    $(fuzz_drivers:%=$(srcdir)/%) $(fuzzed:%=$(srcdir)/%) \
+	    $(LDFLAGS) $(JSON_LIBS) $(SODIUM_LIBS) $(IDN2_LIBS) $(UNISTRING_LIBS)
+
+fuzz: fuzzer
+	@$(srcdir)/tests/fuzz/run $(FUZZ)
+clean-local:
+	rm -rf fuzz-work
+
+EXTRA_PROGRAMS = null-responder
+null_responder_SOURCES = tests/bench/null_responder.c
+null_responder_LDADD = $(FCGI_LIBS)
+
+# BENCH and SOAK hold options, as in: make bench BENCH='--rows cached --rounds 5'
+RUN_SCRIPT = BREVIS_BIN=$(abs_builddir) PYTHONPATH=$(abs_srcdir)/tests/system /usr/bin/python3 -B
+bench: all
+	@$(MAKE) -s null-responder
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/bench.py $(BENCH)
+bench-scale: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/scale.py $(BENCH)
+bench-sizes: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/bench/sizes.py
+soak: all
+	@$(RUN_SCRIPT) $(srcdir)/tests/system/soak.py $(SOAK)
+
+.PHONY: fuzz bench bench-scale bench-sizes soak
+CLEANFILES += fuzzer null-responder
+EXTRA_DIST += tests/bench tests/fuzz tests/system \
+	tests/yourls-client/drive.cjs tests/yourls-client/package.json \
+	tests/yourls-client/package-lock.json
