@@ -204,17 +204,12 @@ static int count_waiting(const struct pass *pass)
     return count;
 }
 
-static bool has_failures(const struct pass *pass)
-{
-    return memchr(pass->progress->failed, true, sizeof pass->progress->failed);
-}
-
 static void catch_up(struct pass *pass)
 {
     for (usec waited = 0;;) {
         pass->is_stale = false;
         if (!run_round(pass)) {
-            if (!count_waiting(pass) || has_failures(pass) || waited >= PATIENCE)
+            if (!count_waiting(pass) || !click_progress_all_answered(pass->progress) || waited >= PATIENCE)
                 return;
             clock_sleep(PAUSE);
             waited += PAUSE;
@@ -235,12 +230,15 @@ bool aggregate_pass(struct store *store, struct pass_report *report)
     memcpy(pass.goals, pass.progress->heads, sizeof pass.goals);
     catch_up(&pass);
 
-    for (int shard = 0; shard < pass.shard_count; shard++)
-        failed[shard] = failed[shard] || !click_sums_record_pass(store->shards[shard], began);
+    /* Any log may hold clicks on any shard's links, so only a whole pass says how fresh they are. */
     report->buckets_waiting = count_waiting(&pass);
-    if (!report->buckets_waiting && !has_failures(&pass))
-        failed[0] = !job_runs_record(store->home, JOB_AGGREGATE);
-    bool whole = !report->buckets_waiting && !has_failures(&pass);
+    if (!report->buckets_waiting && click_progress_all_answered(pass.progress)) {
+        for (int shard = 0; shard < pass.shard_count; shard++)
+            failed[shard] = !click_sums_record_pass(store->shards[shard], began);
+        if (click_progress_all_answered(pass.progress))
+            failed[0] = !job_runs_record(store->home, JOB_AGGREGATE);
+    }
+    bool whole = !report->buckets_waiting && click_progress_all_answered(pass.progress);
     memcpy(report->failed, failed, sizeof report->failed);
     free(pass.progress);
     return whole;

@@ -16,12 +16,13 @@
 #include "util/log.h"
 #include "util/memory.h"
 
-/* While segments pile up, sealing one early gains nothing and only makes more files. */
-#define SEAL_AFTER (250 * MILLISECOND)
-#define SEAL_AFTER_IN_BACKLOG MINUTE
+#define SEAL_AFTER_MIN (250 * MILLISECOND)
+#define SEAL_AFTER_MAX MINUTE
+#define SEAL_AFTER_PER_WAITING (50 * MILLISECOND)
 #define WARNING_INTERVAL MINUTE
 
-enum { BACKLOG_SEGMENTS = 200 };
+/* The most workers that a node has unless server.workers asks for more. */
+enum { USUAL_WRITERS = 8 };
 
 struct spool_gauge *spool_gauge_new(void)
 {
@@ -77,6 +78,7 @@ bool spool_survey(const struct settings *settings, struct arena *arena, struct s
 struct spool {
     struct spool_gauge *gauge;
     int64_t size_max;
+    int64_t writers; /* each may have a segment open, which is not waiting yet */
     struct arena arena;
     const char *folder;
     usec warn_at;
@@ -93,6 +95,7 @@ struct spool *spool_new(const struct settings *settings, struct spool_gauge *gau
 {
     struct spool *spool = memory_new(1, sizeof *spool);
     *spool = (struct spool){.gauge = gauge, .size_max = settings->clicks.spool_size, .segment = -1};
+    spool->writers = GREATER(settings->server.workers, USUAL_WRITERS);
     spool->folder = spool_folder(settings, &spool->arena);
     return spool;
 }
@@ -177,14 +180,19 @@ static void write_added(struct spool *spool)
     spool->added_count = 0;
 }
 
+usec spool_seal_after(int64_t waiting)
+{
+    return LESSER(GREATER(waiting * SEAL_AFTER_PER_WAITING, SEAL_AFTER_MIN), SEAL_AFTER_MAX);
+}
+
 void spool_flush(struct spool *spool)
 {
     if (spool->added_count)
         write_added(spool);
     if (!spool->segment_size)
         return;
-    bool in_backlog = atomic_load(&spool->gauge->segments) > BACKLOG_SEGMENTS;
+    int64_t waiting = atomic_load(&spool->gauge->segments) - spool->writers;
     if (spool->segment_size >= SEGMENT_FULL ||
-        clock_steady() - spool->opened_at >= (in_backlog ? SEAL_AFTER_IN_BACKLOG : SEAL_AFTER))
+        clock_steady() - spool->opened_at >= spool_seal_after(waiting))
         seal(spool);
 }

@@ -51,6 +51,10 @@ void spool_free(struct spool *spool);
 
 void spool_add(struct spool *spool, const struct click *click);
 
+/* How long a segment stays open while that many wait to be shipped. Shipping costs much the same
+ * whatever the size, so this settles where workers seal no faster than the shipper ships. */
+usec spool_seal_after(int64_t waiting);
+
 /* Writes what was added, in one step, and seals a segment that is due. Call it several times a
  * second, also when nothing was added. */
 void spool_flush(struct spool *spool);

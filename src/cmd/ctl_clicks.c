@@ -105,6 +105,16 @@ static bool read_place(const char *text, struct invocation *invocation, struct t
     return true;
 }
 
+/* A shard's log takes clicks only once it has buckets, so the shard map names it by then. */
+static bool knows_all_logs(struct store *logs)
+{
+    if (!store_read_directory(logs) || !memchr(logs->directory.shard_of, NO_SHARD, BUCKET_COUNT))
+        return true;
+    log_error("a shard has been added, whose clicks would be missed: run this again with settings "
+              "that name it, and with --from for the others");
+    return false;
+}
+
 static bool tail_logs(struct invocation *invocation)
 {
     struct service *service = invocation->service;
@@ -120,15 +130,16 @@ static bool tail_logs(struct invocation *invocation)
     /* With connections of its own, since print_click may ask home while a batch is being read. */
     struct store *logs =
         store_new(settings, service->commons->store, DB_TOOL, settings->mysql.timeout);
-    bool whole = true;
+    bool whole = true, knows_all;
     for (bool follows = invocation_option(invocation, "follow");; clock_sleep(POLL_INTERVAL)) {
         for (int shard = 0; shard < settings->shard_count; shard++)
             whole &= print_news(&tails[shard], logs->shards[shard]);
-        if (!follows || ferror(stdout))
+        knows_all = knows_all_logs(logs);
+        if (!follows || !knows_all || ferror(stdout))
             break;
     }
     store_free(logs);
-    return whole || command_unavailable();
+    return knows_all && (whole || command_unavailable());
 }
 
 const struct command clicks_commands[] = {

@@ -1,34 +1,30 @@
 /* Whether each bucket has one owner, and the shard map knows it. */
+#include <stdlib.h>
+
 #include "doctor/doctor.h"
-#include "store/buckets.h"
+#include "store/census.h"
 
 enum { LOOKS = 5 };
 
-struct census {
+struct strays {
     int unowned, shared, mismapped;
 };
 
-static bool take_census(struct store *store, struct census *census)
+static bool count_strays(struct store *store, struct strays *strays)
 {
-    int owners[BUCKET_COUNT] = {0};
-    *census = (struct census){0};
     if (!store_read_directory(store))
         return false;
-    for (int shard = 0; shard < store->settings->shard_count; shard++) {
-        struct bucket_set owned;
-        if (!buckets_read_owned(store->shards[shard], &owned))
-            return false;
-        for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-            bool owns = bucket_set_has(&owned, (uint16_t)bucket);
-            owners[bucket] += owns;
-            census->mismapped += owns && store->directory.shard_of[bucket] != shard;
-        }
-    }
+    struct census *census = census_take(store);
+    *strays = (struct strays){0};
     for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        census->unowned += owners[bucket] == 0;
-        census->shared += owners[bucket] > 1;
+        int owner = 0, owners = census_owners(census, (uint16_t)bucket, &owner);
+        strays->unowned += owners == 0;
+        strays->shared += owners > 1;
+        strays->mismapped += owners == 1 && store->directory.shard_of[bucket] != owner;
     }
-    return true;
+    bool answered = census->all_answered;
+    free(census);
+    return answered;
 }
 
 void doctor_examine_buckets(struct doctor *doctor)
@@ -37,32 +33,32 @@ void doctor_examine_buckets(struct doctor *doctor)
         return;
 
     /* A bucket that is being handed over looks wrong for a moment. */
-    struct census census;
+    struct strays strays;
     for (int look = 0; look < LOOKS; look++) {
-        if (!take_census(doctor->service->store, &census)) {
+        if (!count_strays(doctor->service->store, &strays)) {
             doctor_find(doctor, VERDICT_FAULT,
                         "list the home shard first in the settings, and run brevisctl migrate",
                         "buckets: the shard map cannot be read");
             return;
         }
-        if (!census.unowned && !census.shared && !census.mismapped) {
+        if (!strays.unowned && !strays.shared && !strays.mismapped) {
             doctor_approve("buckets: each has one owner, and the shard map names it");
             return;
         }
         clock_sleep(100 * MILLISECOND);
     }
 
-    if (census.unowned)
+    if (strays.unowned)
         doctor_find(doctor, VERDICT_FAULT,
                     "list every shard in the settings; if a move was cut short, run brevisctl "
                     "shard rebalance",
-                    "buckets: no shard owns %d of them, so their links answer 503", census.unowned);
-    if (census.shared)
+                    "buckets: no shard owns %d of them, so their links answer 503", strays.unowned);
+    if (strays.shared)
         doctor_find(doctor, VERDICT_FAULT,
                     "a shard has gone back in time: finish the restore as docs/backup.md describes",
-                    "buckets: more than one shard owns %d of them", census.shared);
-    else if (census.mismapped)
+                    "buckets: more than one shard owns %d of them", strays.shared);
+    else if (strays.mismapped)
         doctor_find(doctor, VERDICT_WARNING,
                     "unless a move is running, run brevisctl shard rebalance",
-                    "buckets: the shard map is out of date for %d of them", census.mismapped);
+                    "buckets: the shard map is out of date for %d of them", strays.mismapped);
 }

@@ -53,6 +53,9 @@ static bool examine_schema(struct doctor *doctor, const struct host *host, const
     if (!report->shard)
         doctor_find(doctor, VERDICT_FAULT, "run brevisctl migrate", "%s: it has no schema",
                     host->title);
+    else if (schema_restore_remedy(report->shard))
+        doctor_find(doctor, VERDICT_FAULT, schema_restore_remedy(report->shard),
+                    "%s: a restore has closed it, and has not finished", host->title);
     else if (strcmp(report->shard, shard) != 0)
         doctor_find(doctor, VERDICT_FAULT, "correct the shard's hosts or database in the settings",
                     "%s: its database belongs to the shard %s", host->title, report->shard);

@@ -113,6 +113,15 @@ static const char *read_ipv6(const char *bracketed, size_t length, struct arena 
     return arena_format(arena, "[%s]", inet_ntop(AF_INET6, &address, text, sizeof text));
 }
 
+/* The URL standard's forbidden domain code points. Browsers take every other, such as $ and *. */
+static bool has_forbidden_character(const char *host)
+{
+    for (const unsigned char *at = (const unsigned char *)host; *at; at++)
+        if (*at <= ' ' || *at >= 0x7f || strchr("#%/:<>?@[\\]^|", *at))
+            return true;
+    return false;
+}
+
 static bool read_host(const char *bytes, size_t length, struct arena *arena,
                       struct canonical_url *url)
 {
@@ -126,17 +135,18 @@ static bool read_host(const char *bytes, size_t length, struct arena *arena,
     }
 
     if (!text_is_ascii(host, length)) {
-        /* Its verdict is too strict here, since a browser takes numbers in full-width digits. */
+        /* Its verdict is stricter than a browser's. What counts is that it came to the last label:
+         * it stops after the dot before one that it cannot encode. */
         struct buffer encoded = {0};
-        const char *cause = host_encode(host, length, &encoded);
-        bool usable = !cause || inet_aton(buffer_text(&encoded), NULL);
+        drop_stray_dots(host);
+        const char *cause = host_encode(host, strlen(host), &encoded);
+        bool usable = !cause || (encoded.length && encoded.bytes[encoded.length - 1] != '.');
         host = arena_text(arena, usable ? buffer_text(&encoded) : "");
         buffer_free(&encoded);
     }
     url->host = text_lower(drop_stray_dots(host));
     length = strlen(host);
-    if (!length || length > HOST_MAX ||
-        strspn(host, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != length)
+    if (!length || length > HOST_MAX || has_forbidden_character(host))
         return false;
 
     struct in_addr ipv4;

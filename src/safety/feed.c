@@ -32,6 +32,14 @@ static bool is_address(const char *word)
     return !strchr(word, '/') && network_is_valid(word);
 }
 
+/* In a list, a mark such as * or $ in a host is more likely another format's syntax than a name. */
+static bool read_entry(const char *text, struct arena *arena, struct canonical_url *entry)
+{
+    return canonical_read(text, arena, entry) &&
+           (entry->host_is_address ||
+            !entry->host[strspn(entry->host, "abcdefghijklmnopqrstuvwxyz0123456789-_.")]);
+}
+
 /* A word with no dot is more likely a heading than a top-level domain, which is written *.zip. */
 static bool read_word(const char *word, struct arena *arena, struct canonical_url *entry)
 {
@@ -43,7 +51,7 @@ static bool read_word(const char *word, struct arena *arena, struct canonical_ur
     word += text_starts_with(word, "*.");
     bool is_range = strchr(word, '/') && network_is_valid(word);
     return !is_range && !memchr(word, '@', strcspn(word, "/")) &&
-           canonical_read(word, arena, entry) &&
+           read_entry(word, arena, entry) &&
            (*word == '.' || entry->host_is_address || strchr(entry->host, '.'));
 }
 
@@ -91,7 +99,7 @@ enum feed_line feed_read_line(const char *bytes, size_t length, struct arena *ar
 
     struct canonical_url entry;
     if (text_starts_with(line + long_url_scheme_length(line), "://")) {
-        if (!canonical_read(line, arena, &entry))
+        if (!read_entry(line, arena, &entry))
             return FEED_UNREADABLE;
         take(&entry, context);
         return FEED_ENTRIES;

@@ -27,6 +27,21 @@ static usec ago(usec duration)
     return duration == NEVER ? INT64_MIN : clock_now() - duration;
 }
 
+static bool run_job(enum cleanup_job job, struct db *db, int64_t counted, struct removal *removal)
+{
+    static bool (*const plain_jobs[CLEANUP_JOBS])(struct db *, struct removal *) = {
+        [CLEANUP_LINKS] = sweep_dead_links,
+        [CLEANUP_STATS] = sweep_retired_stats,
+        [CLEANUP_CODES] = sweep_purged_codes,
+        [CLEANUP_HOURS] = sweep_hourly_sums,
+        [CLEANUP_BATCH_NAMES] = log_trim_batch_names,
+        [CLEANUP_CHANGES] = log_trim_changes,
+        [CLEANUP_CLAIMS] = sweep_claims,
+    };
+    return job == CLEANUP_CLICKS ? log_trim_clicks(db, counted, removal)
+                                 : plain_jobs[job](db, removal);
+}
+
 /* counted is the position up to which every bucket has counted the shard's log. */
 static bool clean_shard(const struct settings *settings, struct db *db, int64_t counted,
                         bool dry_run, int64_t counts[CLEANUP_JOBS])
@@ -39,22 +54,18 @@ static bool clean_shard(const struct settings *settings, struct db *db, int64_t 
         [CLEANUP_HOURS] = {first_hour - first_hour % HOUR},
         [CLEANUP_CLICKS] = {ago(settings->cleanup.click_log)},
         [CLEANUP_BATCH_NAMES] = {ago(BATCH_NAMES_KEPT)},
-        [CLEANUP_CHANGES] = {ago(settings->cleanup.changes)},
+        /* A Redis that lags needs a change for as long as it may trust the entry before it. */
+        [CLEANUP_CHANGES] = {ago(GREATER(settings->cleanup.changes, settings->redis.lifetime))},
         [CLEANUP_CLAIMS] = {ago(CLAIM_LIFETIME)},
     };
-    for (enum cleanup_job job = 0; job < CLEANUP_JOBS; job++)
+    bool done = true;
+    for (enum cleanup_job job = 0; job < CLEANUP_JOBS; job++) {
         jobs[job].dry_run = dry_run;
-
-    bool done = sweep_dead_links(db, &jobs[CLEANUP_LINKS]) &&
-                sweep_retired_stats(db, &jobs[CLEANUP_STATS]) &&
-                sweep_purged_codes(db, &jobs[CLEANUP_CODES]) &&
-                sweep_hourly_sums(db, &jobs[CLEANUP_HOURS]) &&
-                log_trim_clicks(db, counted, &jobs[CLEANUP_CLICKS]) &&
-                log_trim_batch_names(db, &jobs[CLEANUP_BATCH_NAMES]) &&
-                log_trim_changes(db, &jobs[CLEANUP_CHANGES]) &&
-                sweep_claims(db, &jobs[CLEANUP_CLAIMS]);
-    for (enum cleanup_job job = 0; job < CLEANUP_JOBS; job++)
+        done &= run_job(job, db, counted, &jobs[job]);
         counts[job] += jobs[job].count;
+        if (db_status(db) == DB_DOWN)
+            break;
+    }
     return done;
 }
 

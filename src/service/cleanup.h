@@ -20,7 +20,7 @@ enum cleanup_job {
 /* What the job counts, in the plural. */
 const char *cleanup_job_subject(enum cleanup_job job);
 
-/* Carries on past a shard that fails, logs it, and returns false in the end. */
+/* Carries on past a job or shard that fails, logs it, and returns false in the end. */
 MUST_CHECK bool cleanup_run(struct service *service, bool dry_run, int64_t counts[CLEANUP_JOBS]);
 
 #endif

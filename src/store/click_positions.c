@@ -60,7 +60,7 @@ int64_t click_progress_slowest(const struct click_progress *progress, int log)
     return slowest;
 }
 
-static bool have_all_answered(const struct click_progress *progress)
+bool click_progress_all_answered(const struct click_progress *progress)
 {
     return !memchr(progress->failed, true, sizeof progress->failed);
 }
@@ -86,7 +86,7 @@ bool click_positions_mend(struct store *store)
 {
     struct click_progress *progress = click_progress_read(store);
     click_progress_mend(store, progress);
-    bool done = have_all_answered(progress);
+    bool done = click_progress_all_answered(progress);
     free(progress);
     return done;
 }
@@ -116,7 +116,7 @@ bool click_positions_lag(struct store *store, struct click_lag *lag)
             lag->oldest = lag->oldest ? LESSER(lag->oldest, logged_at) : logged_at;
         }
     }
-    bool whole = have_all_answered(progress);
+    bool whole = click_progress_all_answered(progress);
     free(progress);
     return whole;
 }

@@ -18,6 +18,7 @@ struct click_progress {
 struct click_progress *click_progress_read(struct store *store);
 void click_progress_renew(struct store *store, struct click_progress *progress);
 
+bool click_progress_all_answered(const struct click_progress *progress);
 bool click_progress_has_all_buckets(const struct click_progress *progress);
 
 /* The lowest position in a log among the buckets that were found. */

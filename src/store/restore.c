@@ -7,20 +7,6 @@
 #include "store/schema.h"
 #include "util/log.h"
 
-/* No program uses a database that bears another shard's name. Each dump that contrib/backup writes
- * ends by giving the second. */
-#define LOADING "(being restored)"
-#define LOADED "(restored)"
-
-static enum lookup find_name(struct db *db)
-{
-    db_run(db, "SELECT 1 FROM information_schema.tables "
-               "WHERE table_schema = " THIS_DATABASE " AND table_name = _utf8mb4'shard'");
-    if (db_next(db))
-        db_run(db, "SELECT name FROM shard");
-    return store_next_row(db);
-}
-
 static bool is_named(const struct db *db, const char *name)
 {
     return strcmp(db_text(db, 0), name) == 0;
@@ -28,10 +14,16 @@ static bool is_named(const struct db *db, const char *name)
 
 bool restore_may_replace(struct db *db, bool overwrite)
 {
-    enum lookup named = find_name(db);
-    if (named == LOOKUP_FOUND && is_named(db, LOADING))
+    enum lookup named = schema_find_shard(db);
+    if (named == LOOKUP_FOUND && db_int(db, 1) > schema_version()) {
+        log_error("shard %s has schema version %d, and this program knows only %d: to undo an "
+                  "upgrade, restore into empty databases, as docs/operations.md describes",
+                  db_shard_name(db), (int)db_int(db, 1), schema_version());
+        return false;
+    }
+    if (named == LOOKUP_FOUND && is_named(db, SHARD_LOADING))
         return true;
-    bool closed = named == LOOKUP_FOUND && is_named(db, LOADED);
+    bool closed = named == LOOKUP_FOUND && is_named(db, SHARD_LOADED);
     if (named == LOOKUP_LATER || (!closed && !schema_migrate_shard(db)))
         return false;
     if (overwrite)
@@ -50,7 +42,7 @@ static bool set_name(struct db *db, const char *name)
 
 bool restore_close(struct db *db, bool awaits_dump)
 {
-    return set_name(db, awaits_dump ? LOADING : LOADED);
+    return set_name(db, awaits_dump ? SHARD_LOADING : SHARD_LOADED);
 }
 
 bool restore_open(struct db *db)
@@ -61,10 +53,10 @@ bool restore_open(struct db *db)
 bool restore_is_loaded(struct db *db)
 {
     const char *name = db_shard_name(db);
-    enum lookup named = find_name(db);
-    if (named == LOOKUP_FOUND && is_named(db, LOADED))
+    enum lookup named = schema_find_shard(db);
+    if (named == LOOKUP_FOUND && is_named(db, SHARD_LOADED))
         return true;
-    if (named == LOOKUP_ABSENT || (named == LOOKUP_FOUND && is_named(db, LOADING)))
+    if (named == LOOKUP_ABSENT || (named == LOOKUP_FOUND && is_named(db, SHARD_LOADING)))
         log_error("shard %s has not been loaded in full: restore it", name);
     else if (named == LOOKUP_FOUND)
         return schema_migrate_shard(db); /* which checks the name */

@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 
+#include "store/bucket_tables.h"
 #include "util/embedded.h"
 #include "util/log.h"
 
@@ -30,20 +31,36 @@ static bool run_script(struct db *db, const char *script)
     return good;
 }
 
+const char *schema_restore_remedy(const char *name)
+{
+    if (strcmp(name, SHARD_LOADING) == 0)
+        return "unless a restore is running, run brevis-restore again";
+    if (strcmp(name, SHARD_LOADED) == 0)
+        return "unless a restore is running, run brevisctl restore finish";
+    return NULL;
+}
+
+enum lookup schema_find_shard(struct db *db)
+{
+    db_run(db, "SELECT 1 FROM information_schema.tables "
+               "WHERE table_schema = " THIS_DATABASE " AND table_name = _utf8mb4'shard'");
+    if (db_next(db))
+        db_run(db, "SELECT name, schema_version FROM shard");
+    return store_next_row(db);
+}
+
 /* Returns -1 if the shard cannot be migrated. */
 static int stored_version(struct db *db)
 {
-    db_run(
-        db,
-        "SELECT 1 FROM information_schema.tables "
-        "WHERE table_schema = CONVERT(DATABASE() USING utf8mb4) AND table_name = _utf8mb4'shard'");
-    if (db_next(db))
-        db_run(db, "SELECT name, schema_version FROM shard");
-    if (!db_next(db))
-        return db_status(db) == DB_OK ? 0 : -1;
+    enum lookup found = schema_find_shard(db);
+    if (found != LOOKUP_FOUND)
+        return found == LOOKUP_ABSENT ? 0 : -1;
 
     int version = (int)db_int(db, 1);
-    if (strcmp(db_text(db, 0), db_shard_name(db)) != 0)
+    const char *remedy = schema_restore_remedy(db_text(db, 0));
+    if (remedy)
+        log_error("a restore has closed shard %s: %s", db_shard_name(db), remedy);
+    else if (strcmp(db_text(db, 0), db_shard_name(db)) != 0)
         log_error("the database given for shard %s belongs to the shard %s", db_shard_name(db),
                   db_text(db, 0));
     else if (version > schema_version())

@@ -4,6 +4,17 @@
 
 #include "store/store.h"
 
+/* No program uses a database that bears another shard's name, so a restore closes one by giving it
+ * one of these. Each dump that contrib/backup writes ends by giving the second. */
+#define SHARD_LOADING "(being restored)"
+#define SHARD_LOADED "(restored)"
+
+/* What to do about a database that bears this name; NULL unless a restore has closed it. */
+const char *schema_restore_remedy(const char *name);
+
+/* Finds the row with the database's shard name and schema version, if it has a schema. */
+MUST_CHECK enum lookup schema_find_shard(struct db *db);
+
 /* The number of the last migration. */
 int schema_version(void);
 

@@ -2,6 +2,7 @@
 
 #include "store/changes.h"
 #include "store/click_positions.h"
+#include "util/text.h"
 
 enum { ROWS_PER_BATCH = 200, SUMS_PER_BATCH = 2000, KEY_COLUMNS_MAX = 4, MOVES_MAX = 20 };
 
@@ -41,16 +42,16 @@ static void add_due_test(struct db *db, const struct batch *batch)
     db_add(db, " AND ? < ?", DB_NAME(batch->sweep->age), DB_INT(batch->before));
 }
 
-static void add_key_test(struct db *db, const struct batch *batch)
+/* Spelled out, because MariaDB uses no index to update WHERE (a, b) IN ((1, 2)). */
+static void add_key_test(struct db *db, struct batch *batch)
 {
+    struct text_list columns = text_split(&batch->arena, batch->sweep->key, ", ");
     db_add(db, "(");
-    db_add(db, batch->sweep->key);
-    db_add(db, ") IN (");
     for (size_t row = 0; row < batch->count; row++) {
-        db_add_comma(db, row);
-        for (size_t column = 0; batch->sweep->key_types[column]; column++)
-            db_add(db, column ? ",?" : "(?", batch->keys[row][column]);
-        db_add(db, ")");
+        db_add(db, row ? " OR " : "");
+        for (size_t column = 0; column < columns.count; column++)
+            db_add(db, column ? " AND ? = ?" : "? = ?", DB_NAME(columns.items[column]),
+                   batch->keys[row][column]);
     }
     db_add(db, ")");
 }
@@ -150,7 +151,7 @@ static bool run(struct db *db, const struct sweep *sweep, struct removal *remova
     return false;
 }
 
-static void delete_from(struct db *db, const char *table, const struct batch *batch)
+static void delete_from(struct db *db, const char *table, struct batch *batch)
 {
     db_add(db, "DELETE ? FROM ? FORCE INDEX (PRIMARY) WHERE ", DB_NAME(table), DB_NAME(table));
     add_key_test(db, batch);

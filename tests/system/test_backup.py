@@ -22,6 +22,12 @@ def mixed(folder, **backups):
     return folder
 
 
+def empty(stack, shard):
+    with stack.connect(shard, database=None) as connection, connection.cursor() as cursor:
+        cursor.execute("DROP DATABASE brevis")
+        cursor.execute("CREATE DATABASE brevis")
+
+
 def assert_redirect(stack, links):
     visitor = stack.client()
     assert [visitor.visit(link["code"]).location for link in links] == [
@@ -78,6 +84,33 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
     newcomer.visit(orphan["code"], headers={"Host": "late.example"}).expect(302)
 
 
+def test_a_shard_that_homes_backup_never_heard_of_is_loaded_too(new_stack, tmp_path):
+    stack = new_stack()
+    links = [stack.admin.shorten() for _ in range(60)]
+    early, late = tmp_path / "early", tmp_path / "late"
+    script("backup", stack, early)
+    stack.up(shards=3).ctl("shard", "rebalance")
+    script("backup", stack, late)
+    script("restore", stack, "--overwrite",
+           mixed(tmp_path / "mixed", shard0=early, shard1=late, shard2=late))
+    assert_redirect(stack, links)
+
+
+def test_an_upgrade_is_undone_by_the_steps_in_the_manual(site, tmp_path):
+    links = [site.link_on(shard, site.admin) for shard in site.shards]
+    script("backup", site, tmp_path / "saved")
+    site.sql_everywhere("UPDATE shard SET schema_version = schema_version + 1")
+    refusal = script("restore", site, "--overwrite", tmp_path / "saved", check=False)
+    assert refusal.returncode == 1 and "to undo an upgrade" in refusal.stderr
+    site.stop("brevisd")
+    for shard in site.shards:
+        empty(site, shard)
+    script("restore", site, tmp_path / "saved")
+    site.start("brevisd")
+    assert_redirect(site, links)
+
+
+@pytest.mark.core
 def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code(site, tmp_path):
     api = site.new_user()
     changed, deleted = api.shorten(), api.shorten()
@@ -104,8 +137,7 @@ def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, t
     saved = site.link_on("shard1", api)
     script("backup", site, tmp_path / "saved")
     newer = site.link_on("shard0", api)
-    site.sql("shard1", "DROP DATABASE brevis")
-    site.connect("shard1", database=None).cursor().execute("CREATE DATABASE brevis")
+    empty(site, "shard1")
     script("restore", site, tmp_path / "saved", "shard1")
     assert_redirect(site, [saved, newer])
 

@@ -184,6 +184,46 @@ def test_cleanups_may_overlap_and_be_killed(stack, api, clean_up):
     api.visit(live).expect(302)
 
 
+def test_purging_one_link_does_not_read_the_others(stack, api, clean_up):
+    def rows_read():
+        return sum(int(value) for _, value in stack.sql_everywhere(
+            "SHOW GLOBAL STATUS WHERE variable_name IN ('Handler_read_next', "
+            "'Handler_read_rnd_next')"))
+
+    def cost_of_cleanup(dead_links):
+        before = rows_read()
+        assert clean_up()["dead links"] == dead_links
+        return rows_read() - before
+
+    for _ in range(4):
+        api.post("/api/links", json={"links": [
+            {"longUrl": "https://example.com/", "tags": ["t"]}] * 1000}).expect(200)
+    expire(stack, api.shorten(tags=["t"])["code"], 31)
+    stack.stop("brevisd")  # Its housekeeper reads rows too.
+    try:
+        assert cost_of_cleanup(1) - cost_of_cleanup(0) < 500
+    finally:
+        stack.start("brevisd")
+
+
+def test_a_job_that_fails_does_not_hold_up_the_others(stack, api, clean_up):
+    api.shorten(headers={"Idempotency-Key": unique()})
+    stack.sql_everywhere("UPDATE idempotency_claims SET claimed_at = 1")
+    stack.sql_everywhere("RENAME TABLE retired_links TO away")
+    try:
+        assert stack.tool("brevis-cleanup", check=False).returncode == 1
+    finally:
+        stack.sql_everywhere("RENAME TABLE away TO retired_links")
+    assert count(stack, "idempotency_claims") == 0
+
+
+def test_a_change_is_kept_while_a_cache_may_need_it(stack, api, clean_up):
+    code = api.shorten()["code"]
+    api.delete(f"/{code}").expect(200)
+    clean_up(changes="0s")
+    assert count(stack, "link_changes WHERE code = %s", code) == 1
+
+
 def test_a_frozen_bucket_is_left_for_later(stack, api, clean_up):
     code = api.shorten()["code"]
     click, shard = Clicker(stack, code), stack.shard_of(code)
@@ -194,11 +234,13 @@ def test_a_frozen_bucket_is_left_for_later(stack, api, clean_up):
     spool(stack, click() + Clicker(stack, other)())
     wait_for_shipping(stack)
     expire(stack, code, 31)
+    passes = stack.sql_everywhere("SELECT counted_at FROM click_passes")
     stack.stop("brevisd")  # It would thaw a bucket that nobody is moving.
     stack.sql(shard, "UPDATE buckets SET frozen = TRUE WHERE number = %s", click.bucket)
     try:
         result = stack.tool("brevis-aggregate", "--verbose", check=False)
         assert (result.returncode, result.stdout) == (1, "counted 1 clicks\n")
+        assert stack.sql_everywhere("SELECT counted_at FROM click_passes") == passes
         assert clean_up(click_log="0s")["dead links"] == 0
     finally:
         stack.sql(shard, "UPDATE buckets SET frozen = FALSE WHERE number = %s", click.bucket)

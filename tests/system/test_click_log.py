@@ -158,7 +158,9 @@ def test_a_shard_that_is_down_holds_back_only_its_own_links(breakable):
     visit(api, live, 3)
     visit(api, stranded, 4)
     wait_for_shipping(breakable)
+    passes = breakable.sql("shard0", "SELECT counted_at FROM click_passes")
     result = breakable.tool("brevis-aggregate", check=False)
+    assert breakable.sql("shard0", "SELECT counted_at FROM click_passes") == passes
     assert result.returncode == 1 and "shard1" in result.stderr
     assert stats(api, live)["clicks"] == 3
     api.get(f"/stats/{stranded}").problem(503)
@@ -340,6 +342,24 @@ def test_the_log_can_be_followed_and_taken_up_after_any_click(breakable):
     rest = subprocess.run(tail_from(breakable, handled), capture_output=True, check=True).stdout
     assert sorted(rest.splitlines()) == sorted(
         json.dumps(line, separators=(",", ":")).encode() for line in lines[2:])
+
+
+def test_tail_stops_rather_than_miss_the_clicks_of_a_new_shard(new_stack):
+    stack = new_stack(shards=1)
+    visit(stack.admin, stack.admin.shorten()["code"], 1)
+    with subprocess.Popen(tail_from(stack, {}, "--follow"), stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True) as tail:
+        watchdog = threading.Timer(120, tail.kill)
+        watchdog.start()
+        try:
+            assert tail.stdout.readline()
+            stack.up(shards=2).ctl("shard", "rebalance")
+            errors = tail.communicate()[1]
+        finally:
+            watchdog.cancel()
+            tail.kill()
+    assert tail.returncode == 1 and "shard1" in errors and "has been added" in errors
+    assert stack.ctl("clicks", "tail").stdout
 
 
 def test_tail_names_the_cause_of_a_bad_position(stack):

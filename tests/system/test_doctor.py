@@ -64,6 +64,10 @@ def test_connections_are_reckoned_for_every_node(site):
      "FAULT", "its schema is version", "brevisctl migrate"),
     ("shard1", "RENAME TABLE shard TO away", "RENAME TABLE away TO shard",
      "FAULT", "no schema", "brevisctl migrate"),
+    ("shard1", "UPDATE shard SET name = '(being restored)'", "UPDATE shard SET name = 'shard1'",
+     "FAULT", "a restore has closed it", "brevis-restore again"),
+    ("shard1", "UPDATE shard SET name = '(restored)'", "UPDATE shard SET name = 'shard1'",
+     "FAULT", "a restore has closed it", "brevisctl restore finish"),
     ("shard1", "UPDATE buckets SET owned = number < 1020", "UPDATE buckets SET owned = TRUE",
      "FAULT", "no shard owns 4", "shard rebalance"),
     ("shard1", "INSERT INTO buckets (number, owned) VALUES (0, TRUE)",
@@ -74,7 +78,8 @@ def test_connections_are_reckoned_for_every_node(site):
     ("shard0", "UPDATE job_runs SET job = 'x' WHERE job = 'cleanup'",
      "UPDATE job_runs SET job = 'cleanup' WHERE job = 'x'",
      "warning", "brevis-cleanup has not run yet", "crontab"),
-], ids=["old-schema", "no-schema", "unowned", "owned-twice", "late-cron", "no-cron"])
+], ids=["old-schema", "no-schema", "half-loaded", "loaded", "unowned", "owned-twice",
+        "late-cron", "no-cron"])
 def test_damage_in_a_database_is_named(site, shard, damage, repair, mark, finding, remedy):
     site.sql(shard, damage)
     try:

@@ -55,6 +55,7 @@ def without_housekeeper(stack):
             os.kill(keeper, signal.SIGCONT)
 
 
+@pytest.mark.core
 def test_a_rebalance_moves_only_the_buckets_that_must_move_with_every_row(grown):
     api = grown.new_user()
     links = [api.shorten(tags=["a", "b"], title="it's \\ é") for _ in range(60)]

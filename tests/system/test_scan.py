@@ -419,6 +419,14 @@ def test_a_clean_url_that_leads_to_a_listed_one_or_a_program_is_blocked(api, fol
     assert "redirects to" in api.visit(codes[0]).text and "program" in api.visit(codes[1]).text
 
 
+def test_a_redirect_to_a_listed_host_is_seen_whatever_marks_a_browser_allows(api, follow, site):
+    site.pages["/a"] = redirect(f"http://a$b.listed.localhost:{site.server_port}/")
+    follow.list("listed.localhost")
+    codes = shorten(api, site.url + "/a")
+    follow()
+    assert statuses(api, codes) == [403]
+
+
 @pytest.mark.core
 def test_a_changed_list_applies_to_redirects_without_another_fetch(api, follow, site):
     site.pages["/a"] = redirect("/b")

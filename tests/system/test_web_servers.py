@@ -120,3 +120,12 @@ def test_nginx_can_limit_each_address(stack, api, tmp_path):
         flooder, neighbour = Client(address), Client(address)
         assert [flooder.visit(code).status for _ in range(4)] == [302, 302, 302, 429]
         neighbour.visit(code).expect(302)
+
+
+def test_a_failure_of_nginx_itself_asks_the_client_to_try_again(stack, api, tmp_path):
+    with with_optional_lines(stack, tmp_path, {"192.0.2.0/24": "127.0.0.1"}) as (address, _):
+        (tmp_path / "tmp/nginx-client_body").rmdir()  # Where it keeps a large body.
+        reply = Client(address, api.key).post(
+            "/api/links", json={"links": [{"longUrl": "https://example.com/" + "a" * 200}] * 500})
+        reply.problem(503)
+        assert reply.headers["Retry-After"] == "2"

@@ -5,6 +5,7 @@
 #include "clicks/country.h"
 #include "clicks/referrer.h"
 #include "clicks/tally.h"
+#include "clicks/spool.h"
 #include "unit.h"
 
 static struct click example(void)
@@ -164,4 +165,21 @@ TEST(a_tally_of_ever_new_clicks_fills_up)
     }
     CHECK("full", tally_is_full(tally));
     tally_free(tally);
+}
+
+TEST(segments_stay_open_longer_as_the_backlog_grows)
+{
+    static const struct {
+        const char *name;
+        int64_t waiting;
+        usec open_for;
+    } cases[] = {
+        {"idle workers", -8, 250 * MILLISECOND},
+        {"a few wait", 5, 250 * MILLISECOND},
+        {"a slow shard", 20, SECOND},
+        {"a short outage", 200, 10 * SECOND},
+        {"a long outage", 100000, MINUTE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        CHECK_NUMBER(cases[i].name, spool_seal_after(cases[i].waiting), cases[i].open_for);
 }
