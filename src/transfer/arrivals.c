@@ -14,7 +14,13 @@
 enum { BATCH_LINKS = 2000, BATCH_BYTES = 2 * 1024 * 1024, CODE_TRIES = 32 };
 
 /* Generated codes are made from these hashes, so they can never change. */
-enum hash_use { HASH_TARGET = 1, HASH_OCCURRENCE = 2, HASH_TRY = 3, HASH_KEY = 4 };
+enum hash_use {
+    HASH_TARGET = 1,
+    HASH_OCCURRENCE = 2,
+    HASH_TRY = 3,
+    HASH_KEY = 4,
+    HASH_DELETED = 5
+};
 
 static uint64_t hash(const struct arrivals *arrivals, enum hash_use use, uint64_t first,
                      uint64_t second, const char *text)
@@ -110,7 +116,7 @@ static void *insert(void *context)
         list[i] = &lane->items[i]->shortening;
         *list[i] = (struct shortening){
             .insert = {.link = lane->items[i]->link, .arena = &lane->arena},
-            .imported = true,
+            .imported = !lane->items[i]->replaces,
         };
     }
     shorten_many(lane->service, list, lane->count);
@@ -144,10 +150,12 @@ static void *look_up(void *context)
     return NULL;
 }
 
-/* In a dry run, the ledger stands in for the links that earlier rows would have made. */
-static enum arrival_outcome pretend_to_insert(struct arrivals *arrivals, const struct link *link)
+/* The outcome that the file's earlier claims alone would give. In a dry run, they stand in for the
+ * links that would have been made. */
+static enum arrival_outcome claim_code(struct arrivals *arrivals, enum hash_use use,
+                                       const struct link *link)
 {
-    uint64_t key = hash(arrivals, HASH_KEY, link->key.domain, 0, link->key.code),
+    uint64_t key = hash(arrivals, use, link->key.domain, 0, link->key.code),
              target = hash_target(arrivals, link) | 1, held = ledger_get(&arrivals->ledger, key);
     if (held)
         return held == target ? ARRIVAL_PRESENT : ARRIVAL_TAKEN;
@@ -178,9 +186,35 @@ static void run_lanes(struct arrivals *arrivals)
             pthread_join(lane->thread, NULL);
         for (size_t i = 0; arrivals->dry_run && i < lane->count; i++)
             if (lane->items[i]->outcome == ARRIVAL_NEW)
-                lane->items[i]->outcome = pretend_to_insert(arrivals, &lane->items[i]->link);
+                lane->items[i]->outcome = claim_code(arrivals, HASH_KEY, &lane->items[i]->link);
         lane->count = 0;
     }
+}
+
+static bool is_own_deleted_link(const struct link *link, int64_t owner)
+{
+    return link->state == LINK_DELETED && link->owner == owner &&
+           !link_is_blocked(link, clock_now());
+}
+
+/* Only the file's first row with a code may replace a deleted link. Otherwise a row that was
+ * refused for an earlier one would come in on a later run. */
+static void replace_deleted(struct arrivals *arrivals, struct arrival *arrival)
+{
+    const struct link *link = &arrival->link;
+    if (arrival->wants_code || arrival->outcome == ARRIVAL_LATER ||
+        !is_own_deleted_link(arrival->holder ? arrival->holder : link, link->owner))
+        return;
+    enum arrival_outcome in_file = claim_code(arrivals, HASH_DELETED, link);
+    if (in_file == ARRIVAL_NEW && arrival->outcome == ARRIVAL_TAKEN && arrival->holder) {
+        arrival->replaces = true;
+        if (!arrivals->dry_run)
+            join_lane(arrivals, arrival);
+    } else if (in_file == ARRIVAL_NEW || in_file == arrival->outcome) {
+        return;
+    }
+    arrival->outcome = in_file;
+    arrival->holder = NULL;
 }
 
 void arrivals_store(struct arrivals *arrivals)
@@ -197,6 +231,9 @@ void arrivals_store(struct arrivals *arrivals)
         }
         run_lanes(arrivals);
     }
+    for (size_t i = 0; i < arrivals->count; i++)
+        replace_deleted(arrivals, &arrivals->items[i]);
+    run_lanes(arrivals);
 }
 
 void arrivals_clear(struct arrivals *arrivals)

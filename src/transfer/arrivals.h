@@ -20,6 +20,7 @@ struct arrival {
     struct link link;            /* with all its members checked; an empty code asks for one */
     struct imported_total total; /* its link is set here */
     bool wants_code;
+    bool replaces; /* its owner's deleted link to another target */
     enum arrival_outcome outcome;
     const struct link *holder; /* what had the code; NULL if nothing stored did */
 

@@ -149,6 +149,54 @@ const char *cell_label(const char *text, size_t max, struct arena *arena, bool *
     return cell_trim(label, arena);
 }
 
+/* The length of the character reference that text starts with, or 0. */
+static size_t read_reference(const char *text, ucs4_t *c)
+{
+    static const struct {
+        const char *name;
+        ucs4_t c;
+    } names[] = {{"&amp;", '&'},  {"&lt;", '<'},    {"&gt;", '>'},
+                 {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", 0xa0}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        *c = names[i].c;
+        if (text_starts_with(text, names[i].name))
+            return strlen(names[i].name);
+    }
+    if (text[1] != '#')
+        return 0;
+    bool hex = text[2] == 'x' || text[2] == 'X';
+    const char *digits = text + 2 + hex;
+    size_t count = strspn(digits, hex ? DIGITS "abcdefABCDEF" : DIGITS);
+    if (!count || count > 7 || digits[count] != ';')
+        return 0;
+    *c = (ucs4_t)strtoul(digits, NULL, hex ? 16 : 10);
+    return *c ? (size_t)(digits - text) + count + 1 : 0;
+}
+
+const char *cell_unescape_html(const char *text, struct arena *arena)
+{
+    char *plain = arena_new(arena, strlen(text) + 1, 1), *out = plain;
+    while (*text) {
+        ucs4_t c;
+        size_t length = *text == '&' ? read_reference(text, &c) : 0;
+        int size = length ? u8_uctomb((uint8_t *)out, c, (int)length) : 0;
+        if (size > 0) {
+            out += size;
+            text += length;
+        } else {
+            *out++ = *text++;
+        }
+    }
+    return plain;
+}
+
+bool cell_is_url(const char *text)
+{
+    while (isalpha((unsigned char)*text))
+        text++;
+    return text_starts_with(text, "://");
+}
+
 static bool needs_apostrophe(const char *text)
 {
     static const char *const starts[] = {"=", "+",  "-",  "@",  "\t", "\r",

@@ -33,6 +33,12 @@ MUST_CHECK bool cell_parse_count(const char *folded, int64_t *count);
  * became a space or the end was cut off. */
 const char *cell_label(const char *text, size_t max, struct arena *arena, bool *mended);
 
+/* Replaces numeric character references, and the named ones that escaping for HTML writes. */
+const char *cell_unescape_html(const char *text, struct arena *arena);
+
+/* Whether trimmed text starts with a scheme and two slashes. */
+bool cell_is_url(const char *text);
+
 /* Puts an apostrophe wherever a spreadsheet could take what follows for a formula: at the start
  * and, for those that split lines there, after a semicolon. cell_rearm undoes that. */
 const char *cell_disarm(const char *text, struct arena *arena);

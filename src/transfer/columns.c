@@ -10,32 +10,37 @@
 static const struct {
     const char *name, *synonyms;
 } columns[COLUMN_COUNT] = {
-    [COLUMN_SHORT_URL] = {"shortUrl", "shorturl shortlink bitlink shortenedurl shortenedlink "
-                                      "shorturls shortlinks short link"},
+    [COLUMN_SHORT_URL] = {"shortUrl",
+                          "shorturl shortlink bitlink shortenedurl shortenedlink "
+                          "shorturls shortlinks bitlylink bitlyurl oldurl+newurl oldlink+newlink "
+                          "sourceurl+destinationurl sourceurl+targeturl short link"},
     [COLUMN_CODE] = {"code", "shortcode customalias alias keyword slug backhalf slashtag "
-                             "address+target code source+target source+destination from+to"},
+                             "customending customslug custombackhalf customcode "
+                             "address+target code source+target source+destination from+to ending"},
     [COLUMN_DOMAIN] = {"domain", "domain shortdomain"},
-    [COLUMN_URL] = {"longUrl",
-                    "longurl destinationurl targeturl originalurl longlink destinationlink "
-                    "targetlink originallink fullurl redirecturl longurls url destination target "
-                    "urls to+from link links website webaddress landingpage"},
+    [COLUMN_URL] =
+        {"longUrl",
+         "longurl destinationurl targeturl originalurl longlink destinationlink "
+         "targetlink originallink fullurl redirecturl longurls redirectsto redirectto forwardsto "
+         "pointsto leadsto goesto newurl+oldurl newlink+oldlink url destination target "
+         "urls to+from link links website webaddress landingpage"},
     [COLUMN_TITLE] = {"title", "title linktitle pagetitle description name"},
     [COLUMN_TAGS] = {"tags", "tags tag labels"},
     [COLUMN_OWNER] = {"owner", "owner+botclicks"},
-    [COLUMN_STATUS] = {"status", "status"},
+    [COLUMN_STATUS] = {"status", "status state"},
     [COLUMN_CLICKS] = {"clicks", "clicksforalltime clicks totalclicks engagements* "
                                  "totalengagements* visits visitcount visitscount hits clickcount "
                                  "clicks*"},
     [COLUMN_BOT_CLICKS] = {"botClicks", "botclicks"},
     [COLUMN_CREATED_AT] = {"createdAt", "createdat datecreated created createdon createddate "
-                                        "creationdate timestamp dateadded date"},
-    [COLUMN_STARTS_AT] = {"startsAt", "startsat validsince validfrom"},
+                                        "creationdate timestamp dateadded made date"},
+    [COLUMN_STARTS_AT] = {"startsAt", "startsat starts validsince validfrom"},
     [COLUMN_EXPIRES_AT] = {"expiresAt", "expiresat expirein expires expireson expiry expirydate "
                                         "expiration expirationdate validuntil"},
     [COLUMN_ENDED_AT] = {"endedAt", "endedat+botclicks"},
     [COLUMN_PERMANENT] = {"permanent", "permanent"},
     [COLUMN_FORWARD_QUERY] = {"forwardQuery", "forwardquery"},
-    [COLUMN_MAX_CLICKS] = {"maxClicks", "maxclicks maxvisits"},
+    [COLUMN_MAX_CLICKS] = {"maxClicks", "maxclicks maxvisits clicklimit"},
     [COLUMN_USED_CLICKS] = {"usedClicks", "usedclicks"},
     [COLUMN_HAS_PASSWORD] = {"hasPassword", "haspassword password passwordprotected"},
     [COLUMN_GENERATED] = {"generated", "generated+botclicks"},
@@ -114,5 +119,45 @@ struct column_map columns_match(struct text_list names, struct arena *arena)
     else if (text_list_has(words, "bitlink") ||
              (text_list_has(words, "customlink") && text_list_has(words, "datecreated")))
         map.dialect = DIALECT_BITLY;
+    else if (text_list_has(words, "keyword") && text_list_has(words, "url"))
+        map.dialect = DIALECT_YOURLS;
+    else if (text_list_has(words, "made") && text_list_has(words, "clicklimit"))
+        map.dialect = DIALECT_CONSOLE;
     return map;
+}
+
+bool columns_give_codes(const struct column_map *map)
+{
+    return map->index[COLUMN_CODE] != NO_COLUMN || map->index[COLUMN_SHORT_URL] != NO_COLUMN ||
+           map->index[COLUMN_CUSTOM_URLS] != NO_COLUMN;
+}
+
+bool columns_use(const struct column_map *map, int index)
+{
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (map->index[column] == index)
+            return true;
+    return false;
+}
+
+/* Short links are often written with no scheme, as go.example/abc. */
+static bool is_link(const char *folded)
+{
+    size_t host = strspn(folded, "abcdefghijklmnopqrstuvwxyz0123456789-.");
+    return cell_is_url(folded) || (folded[host] == '/' && memchr(folded, '.', host) &&
+                                   folded[host - 1] >= 'a' && !strchr(folded, ' '));
+}
+
+const char *columns_doubt(const struct column_map *map, struct text_list cells, struct arena *arena)
+{
+    if (columns_give_codes(map))
+        return NULL;
+    for (size_t i = 0; i < cells.count; i++)
+        if (!columns_use(map, (int)i) && is_link(cell_fold(cells.items[i], arena)))
+            return arena_format(
+                arena,
+                "no column gives codes, and the link \"%s\" is in one that is not used: name the "
+                "short links shortUrl and the targets longUrl, or remove that column",
+                cell_label(cells.items[i], 100, arena, &(bool){0}));
+    return NULL;
 }

@@ -41,7 +41,7 @@ enum column {
 enum { NO_COLUMN = -1 };
 
 /* Who wrote a file, as far as it matters. */
-enum dialect { DIALECT_OTHER, DIALECT_BITLY, DIALECT_BREVIS };
+enum dialect { DIALECT_OTHER, DIALECT_BITLY, DIALECT_YOURLS, DIALECT_CONSOLE, DIALECT_BREVIS };
 
 struct column_map {
     int index[COLUMN_COUNT]; /* into the names, or NO_COLUMN */
@@ -51,6 +51,17 @@ struct column_map {
 };
 
 struct column_map columns_match(struct text_list names, struct arena *arena);
+
+/* Whether any column gives the links' codes. */
+bool columns_give_codes(const struct column_map *map);
+
+/* Whether the name at this index has a meaning. */
+bool columns_use(const struct column_map *map, int index);
+
+/* If no column gives codes, an unused cell with a link in it may be the short link or the real
+ * target. Returns why the row cannot be trusted then, or NULL. */
+const char *columns_doubt(const struct column_map *map, struct text_list cells,
+                          struct arena *arena);
 
 /* As an export writes it, and as messages give it. */
 const char *column_name(enum column column);

@@ -81,7 +81,7 @@ void draft_survey_dates(const struct import_row *row, struct date_survey *survey
 
 /* Names */
 
-/* Reads abc, /abc/, go.example/abc or https://go.example/abc?qr. */
+/* Reads abc, /abc/, go.example/abc or https://go.example/folder/abc?qr. */
 static struct draft_name split_name(const char *text, struct arena *arena)
 {
     struct draft_name name = {"", text};
@@ -97,6 +97,11 @@ static struct draft_name split_name(const char *text, struct arena *arena)
     text += *text == '/';
     length = strcspn(text, "?#");
     char *code = arena_copy(arena, text, length - (length && text[length - 1] == '/'));
+    char *slash = *name.host ? strrchr(code, '/') : NULL;
+    if (slash) {
+        name.folder = arena_copy(arena, code, (size_t)(slash - code));
+        code = slash + 1;
+    }
     name.code = cell_copy(code, text_percent_decode(code, strlen(code)), arena);
     return name;
 }
@@ -115,6 +120,7 @@ static bool read_names(const struct drafting *drafting)
         return refuse_cell(drafting, COLUMN_SHORT_URL, "has no code in it");
     name.code = *name.code ? name.code : in_url.code;
     name.host = *name.host ? name.host : in_url.host;
+    name.folder = name.folder ? name.folder : in_url.folder;
     const char *domain = folded(row, COLUMN_DOMAIN);
     if (domain && strcmp(domain, "default") != 0)
         name.host = strchr(domain, '/') ? split_name(domain, row->arena).host : domain;
@@ -147,6 +153,8 @@ static const char *unless_null(const struct import_row *row, enum column column)
 static void read_title(const struct import_row *row, struct draft *draft)
 {
     const char *title = unless_null(row, COLUMN_TITLE);
+    if (row->dialect == DIALECT_YOURLS)
+        title = cell_unescape_html(title, row->arena);
     if (row->dialect != DIALECT_BREVIS || labels_check_title(title))
         title = cell_label(title, TITLE_MAX, row->arena, &draft->mended_title);
     draft->link.title = title;

@@ -10,8 +10,9 @@
 enum { DRAFT_NAMES_MAX = 16 };
 
 struct draft_name {
-    const char *host; /* "" if the row gives none */
-    const char *code; /* not checked; "" asks for a generated one */
+    const char *host;   /* "" if the row gives none */
+    const char *code;   /* not checked; "" asks for a generated one */
+    const char *folder; /* what its short URL had between those two, or NULL */
 };
 
 struct draft {

@@ -29,6 +29,10 @@ struct importer {
     struct date_survey dates;
     enum date_order usual_order, order;
 
+    /* A code that was printed at another address must not take the place of one that was printed
+     * at ours, so such guests wait for a reading of their own. */
+    bool has_guests, takes_guests;
+
     struct link defaults;
     const char *lock; /* the hash of a password that nobody knows */
     const char *notices[NOTICES_MAX];
@@ -109,6 +113,10 @@ static void tell_outcome(struct importer *importer, const struct arrival *arriva
                link->url);
     }
 
+    if (arrival->replaces && arrival->outcome == ARRIVAL_NEW)
+        tell(importer, WARNING, arrival->line, "%s replaces a deleted link to another target",
+             code);
+
     usec now = clock_now();
     if (holder && strcmp(standing_of(holder, now), standing_of(link, now)) != 0)
         tell(importer, WARNING, arrival->line, "%s is %s in the file, but stays %s as it is here",
@@ -185,6 +193,13 @@ static void choose_owner(struct importer *importer, const struct import_row *row
         tell_once(importer, row->line,
                   arena_format(row->arena, "there is no user %.64s, so their links go to %s",
                                draft->owner, importer->options->user->name));
+    owner = owner ? owner : importer->options->user;
+    if (owner->disabled)
+        tell_once(importer, row->line,
+                  arena_format(
+                      row->arena,
+                      "%s is disabled, and cannot manage these links until brevisctl user enable",
+                      owner->name));
 }
 
 static void lock_link(struct importer *importer, struct link *link)
@@ -200,64 +215,103 @@ static void lock_link(struct importer *importer, struct link *link)
     link->permanent = false;
 }
 
-/* False if the host is not one of ours, which means the default domain. */
-static bool choose_domain(struct importer *importer, const struct import_row *row, const char *host,
-                          uint16_t *domain)
+/* Where one of a row's names goes. */
+struct place {
+    struct link_key key;
+    const char *host;
+    bool unknown_host; /* which means the default domain */
+    bool is_guest;
+    const char *fault; /* of the code */
+};
+
+static struct place find_place(const struct importer *importer, const struct draft_name *name,
+                               struct arena *arena)
 {
-    *domain = DEFAULT_DOMAIN;
-    if (!*host)
-        return true;
-    host = arena_copy(row->arena, host, strcspn(host, ":"));
-    if (domains_find(importer->service, host, row->arena, domain))
-        return true;
-    tell_once(importer, row->line,
-              arena_format(row->arena,
-                           "%.253s is not a domain here, so its links go to the default one",
-                           host));
-    return false;
+    struct place place = {.host = arena_copy(arena, name->host, strcspn(name->host, ":"))};
+    uint16_t domain = DEFAULT_DOMAIN;
+    place.unknown_host =
+        *place.host && !domains_find(importer->service, place.host, arena, &domain);
+    place.key = link_key_of(domain, name->code);
+    place.is_guest = *name->code && (place.unknown_host || name->folder);
+    if (*name->code && !code_is_valid(name->code, strlen(name->code)))
+        place.fault = "cannot be visited: a code is up to 100 bytes of letters, digits, - and _, "
+                      "with . and ~ inside";
+    else if (code_is_reserved(name->code, importer->service->settings))
+        place.fault = "is a reserved word";
+    return place;
 }
 
-static bool accept_code(struct importer *importer, const struct import_row *row, const char *code)
+static void tell_place(struct importer *importer, const struct import_row *row,
+                       const struct place *place, const char *folder)
 {
-    const char *cause = NULL;
-    if (*code && !code_is_valid(code, strlen(code)))
-        cause = "cannot be visited: a code is up to 100 bytes of letters, digits, - and _, with . "
-                "and ~ inside";
-    else if (code_is_reserved(code, importer->service->settings))
-        cause = "is a reserved word";
-    if (cause)
-        tell(importer, REFUSAL, row->line, "code \"%s\" %s",
-             cell_label(code, CODE_MAX, row->arena, &(bool){0}), cause);
-    return !cause;
+    if (place->unknown_host)
+        tell_once(
+            importer, row->line,
+            arena_format(row->arena,
+                         "%.253s is not a domain here, so its links go to the default one and stay "
+                         "there: if it is yours, add it first with brevisctl domain add",
+                         place->host));
+    if (domains_is_removed(importer->service, place->key.domain))
+        tell_once(importer, row->line,
+                  arena_format(
+                      row->arena,
+                      "%.253s has been removed, so its links answer 410 until brevisctl domain add",
+                      place->host));
+    if (folder)
+        tell_once(importer, row->line,
+                  arena_format(row->arena,
+                               "the links in %.253s/%.200s/ lose that folder: have the web server "
+                               "redirect it to /",
+                               place->host, folder));
+}
+
+/* A row's clicks are counted once: for a name that was printed at our address if it has one, and
+ * for a custom link, which is a later name, rather than the first. */
+static size_t choose_main_place(const struct place *places, size_t count)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (!places[i].fault &&
+            (places[best].fault ||
+             (places[i].is_guest == places[best].is_guest ? best == 0 : places[best].is_guest)))
+            best = i;
+    return best;
 }
 
 static bool add_links(struct importer *importer, const struct import_row *row,
                       const struct draft *draft)
 {
-    /* A row's clicks are counted once, however many codes it has. */
-    struct imported_total total = {
-        .clicks = draft->clicks,
-        .bot_clicks = draft->bot_clicks,
-        .includes_ours = row->dialect == DIALECT_BREVIS,
-    };
-    struct link_key first = {.code = NULL};
+    struct place places[DRAFT_NAMES_MAX];
+    for (size_t i = 0; i < draft->name_count; i++)
+        places[i] = find_place(importer, &draft->names[i], row->arena);
+    size_t chosen = choose_main_place(places, draft->name_count);
+
     for (size_t i = 0; i < draft->name_count; i++) {
-        struct link link = draft->link;
-        uint16_t domain;
-        if (!accept_code(importer, row, draft->names[i].code))
+        const struct place *place = &places[i];
+        if (i != chosen && link_key_equals(place->key, places[chosen].key))
             continue;
-        if (!choose_domain(importer, row, draft->names[i].host, &domain) && draft->domain_removed &&
-            link.state == LINK_KEPT) {
+        importer->has_guests |= place->is_guest;
+        if (place->is_guest != importer->takes_guests)
+            continue;
+        if (place->fault) {
+            tell(importer, REFUSAL, row->line, "code \"%s\" %s",
+                 cell_label(place->key.code, CODE_MAX, row->arena, &(bool){0}), place->fault);
+            continue;
+        }
+        tell_place(importer, row, place, draft->names[i].folder);
+
+        struct link link = draft->link;
+        link.key = place->key;
+        if (place->unknown_host && draft->domain_removed && link.state == LINK_KEPT) {
             link.state = LINK_DELETED;
             link.ended_at = LESSER(link.ended_at, importer->defaults.created_at);
         }
-        link.key = link_key_of(domain, draft->names[i].code);
-        if (first.code && link_key_equals(first, link.key))
-            continue;
-        bool full = arrivals_add(&importer->arrivals, row->line, &link,
-                                 first.code ? (struct imported_total){0} : total);
-        first = first.code ? first : link.key;
-        if (full && !store_batch(importer))
+        struct imported_total total = {
+            .clicks = i == chosen ? draft->clicks : 0,
+            .bot_clicks = i == chosen ? draft->bot_clicks : 0,
+            .includes_ours = row->dialect == DIALECT_BREVIS,
+        };
+        if (arrivals_add(&importer->arrivals, row->line, &link, total) && !store_batch(importer))
             return false;
     }
     return true;
@@ -271,13 +325,14 @@ static bool import_row(const struct import_row *row, void *context)
     struct refusal refusal;
     if (!draft_read(row, &importer->defaults, importer->order, &draft, &refusal) ||
         !accept_target(importer, &draft.link, row->arena, &refusal)) {
-        tell(importer, REFUSAL, row->line, "%s", refusal.detail);
+        if (!importer->takes_guests)
+            tell(importer, REFUSAL, row->line, "%s", refusal.detail);
         return true;
     }
-    if (draft.mended_title)
+    if (draft.mended_title && !importer->takes_guests)
         tell(importer, WARNING, row->line,
              "the title was mended to one line of at most 1000 bytes");
-    if (draft.mended_tags)
+    if (draft.mended_tags && !importer->takes_guests)
         tell(importer, WARNING, row->line,
              "the tags were mended to at most 20, each one line of at most 64 bytes");
     if (draft.needs_password)
@@ -286,7 +341,7 @@ static bool import_row(const struct import_row *row, void *context)
     return add_links(importer, row, &draft);
 }
 
-/* The two readings */
+/* The readings */
 
 static bool survey_row(const struct import_row *row, void *context)
 {
@@ -318,6 +373,13 @@ static bool settle_dates(struct importer *importer)
     return false;
 }
 
+static bool store_rows(struct importer *importer, bool guests)
+{
+    importer->takes_guests = guests;
+    importer->rows_read = 0;
+    return read_rows(importer, import_row) && store_batch(importer);
+}
+
 static bool run(struct importer *importer)
 {
     if (!read_rows(importer, survey_row) || !settle_dates(importer)) {
@@ -328,7 +390,8 @@ static bool run(struct importer *importer)
         log_error("cannot read the users from the home shard");
         return false;
     }
-    bool finished = read_rows(importer, import_row) && store_batch(importer);
+    bool finished =
+        store_rows(importer, false) && (!importer->has_guests || store_rows(importer, true));
     hide_progress(importer);
     log_info("%s%ld %s, %ld already there, %ld refused",
              importer->options->dry_run ? "dry run: " : "", importer->added,

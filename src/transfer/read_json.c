@@ -154,7 +154,13 @@ static const char *fill_row(struct walk *walk, json_object *link, struct import_
     for (int column = 0; column < COLUMN_COUNT; column++)
         if (walk->map.index[column] != NO_COLUMN)
             row->cells[column] = cell_of(values[walk->map.index[column]], row->arena);
-    return NULL;
+    if (columns_give_codes(&walk->map))
+        return NULL;
+    struct text_list cells = {arena_new(row->arena, walk->names.count, sizeof(char *)),
+                              walk->names.count};
+    for (size_t i = 0; i < cells.count; i++)
+        cells.items[i] = text_of(values[i], row->arena);
+    return columns_doubt(&walk->map, cells, row->arena);
 }
 
 /* Hands on the link that the window starts with, or its fault, releases it and goes to `next`. */
@@ -163,8 +169,9 @@ static bool give(struct walk *walk, json_object *link, const char *fault, const 
     struct import_row row = {walk->source->line, .arena = &walk->arena};
     for (int column = 0; column < COLUMN_COUNT; column++)
         row.cells[column] = "";
-    row.fault = fault ? fault : fill_row(walk, link, &row);
-    bool going = walk->reader->take(&row, walk->reader->context);
+    struct import_row blank = row;
+    blank.fault = fault ? fault : fill_row(walk, link, &row);
+    bool going = walk->reader->take(blank.fault ? &blank : &row, walk->reader->context);
     walk->links++;
     json_object_put(link);
     arena_reset(&walk->arena);
@@ -174,15 +181,18 @@ static bool give(struct walk *walk, json_object *link, const char *fault, const 
 
 /* What is around the links */
 
-static bool read_array(struct walk *walk)
+static bool read_link(struct walk *walk)
+{
+    const char *at = walk->source->at;
+    json_object *link;
+    return parse(walk, &at, &link) ? give(walk, link, NULL, at) : give_up(walk);
+}
+
+static bool read_array(struct walk *walk, bool (*read_item)(struct walk *))
 {
     pass(walk, '[');
     while (!pass(walk, ']')) {
-        const char *at = walk->source->at;
-        json_object *link;
-        if (!parse(walk, &at, &link))
-            return give_up(walk);
-        if (!give(walk, link, NULL, at))
+        if (!read_item(walk))
             return false;
         if (!pass(walk, ',') && peek(walk) != ']')
             return give_up(walk);
@@ -232,7 +242,7 @@ static const char *find_links(struct walk *walk)
 static bool read_page(struct walk *walk, const char *links)
 {
     source_advance(walk->source, links);
-    if (!read_array(walk))
+    if (!read_array(walk, read_link))
         return false;
     pass(walk, ',');
     while (!pass(walk, '}')) {
@@ -244,6 +254,32 @@ static bool read_page(struct walk *walk, const char *links)
     return true;
 }
 
+/* phpMyAdmin writes an array of a header, a database, and tables that are like pages. */
+static bool is_dump(struct walk *walk)
+{
+    const char *at = skip_space(walk->source->at + 1);
+    json_object *first;
+    if (*at != '{' || !parse(walk, &at, &first))
+        return false;
+    bool is_header =
+        strcmp(text_of(json_object_object_get(first, "type"), &walk->arena), "header") == 0;
+    json_object_put(first);
+    return is_header;
+}
+
+static bool read_dump_item(struct walk *walk)
+{
+    const char *links = find_links(walk), *at = walk->source->at;
+    if (links)
+        return read_page(walk, links);
+    json_object *item;
+    if (!parse(walk, &at, &item))
+        return give_up(walk);
+    json_object_put(item);
+    source_advance(walk->source, at);
+    return true;
+}
+
 static bool read_next(struct walk *walk, bool *has_lines)
 {
     struct source *source = walk->source;
@@ -252,7 +288,7 @@ static bool read_next(struct walk *walk, bool *has_lines)
         return true;
     }
     if (*source->at == '[')
-        return read_array(walk);
+        return read_array(walk, is_dump(walk) ? read_dump_item : read_link);
     const char *at = *has_lines ? NULL : find_links(walk);
     if (at)
         return read_page(walk, at);

@@ -11,6 +11,9 @@
 enum { CELLS_MAX = 1000, ROW_LINES_MAX = 200, HEADER_ROWS_MAX = 100 };
 enum { NO_SEPARATOR = 0xff }; /* never in UTF-8 */
 
+#define HEADER_ADVICE \
+    "put a line such as url,alias,title above the rows, or just url if each line is one URL"
+
 static const char separators[] = ",;\t|";
 
 struct table {
@@ -31,6 +34,7 @@ struct header {
     unsigned char separator;
     const char *start, *end; /* NULL for a list of URLs */
     size_t width;
+    bool is_guess; /* nothing says that each line is one URL */
 };
 
 /* Splitting rows */
@@ -106,17 +110,10 @@ static const char *cell_at(struct table *table, int index)
 
 /* Finding the header */
 
-static bool is_url(const char *text)
-{
-    while (isalpha((unsigned char)*text))
-        text++;
-    return text_starts_with(text, "://");
-}
-
 static bool has_url(struct table *table)
 {
     for (size_t i = 0; i < table->count; i++)
-        if (is_url(cell_trim(table->cells[i], &table->arena)))
+        if (cell_is_url(cell_trim(table->cells[i], &table->arena)))
             return true;
     return false;
 }
@@ -143,25 +140,57 @@ static void look_for_header(struct table *table, unsigned char separator, struct
     }
 }
 
-static bool is_in_every_url(struct table *table, const char *at, unsigned char separator)
+/* Whether text ends as a row with an alias does: in a separator and then a word, or nothing. */
+static bool ends_in_cell(const char *text)
 {
-    int urls = 0;
-    for (int rows = 0; rows < HEADER_ROWS_MAX && at < table->source->end; rows++) {
-        at = split_row(table, at, separator);
-        if (has_url(table) && table->count == 1)
-            return false;
-        urls += has_url(table);
-    }
-    return urls > 1;
+    const char *word = text + strlen(text);
+    while (word > text && (isalnum((unsigned char)word[-1]) || strchr("-_", word[-1]) ||
+                           (unsigned char)word[-1] >= 0x80))
+        word--;
+    return word > text && strchr(separators, word[-1]) && !isdigit((unsigned char)*word) &&
+           *word != '_';
 }
 
-/* A list that has a separator on every line is more likely a table that has lost its header. */
+static bool divides_urls(struct table *table, const char *at, unsigned char separator)
+{
+    int urls = 0, divided = 0, with_alias = 0;
+    for (int rows = 0; rows < HEADER_ROWS_MAX && at < table->source->end; rows++) {
+        const char *line = at;
+        at = split_row(table, at, separator);
+        if (!has_url(table))
+            continue;
+        urls++;
+        if (table->count > 1) {
+            size_t length = (size_t)(source_line_end(table->source, line) - line);
+            divided++;
+            with_alias += ends_in_cell(arena_copy(&table->arena, line, length));
+        }
+    }
+    return divided > 1 && (divided == urls || 2 * with_alias > urls);
+}
+
+/* A list with a separator on every line, or a word after one on most, is more likely a table that
+ * has lost its header. */
 static bool has_columns(struct table *table, const char *start)
 {
     for (const char *separator = separators; *separator; separator++)
-        if (is_in_every_url(table, start, (unsigned char)*separator))
+        if (divides_urls(table, start, (unsigned char)*separator))
             return true;
     return false;
+}
+
+/* Why a line of a list may be more than one URL, or NULL. */
+static const char *doubt_line(const char *line, bool quoted)
+{
+    if (!strstr(line, "://"))
+        return NULL;
+    if (strpbrk(line, " \t"))
+        return "white space";
+    for (const char *at = line; (at = strpbrk(at, separators));)
+        if (strncasecmp(++at, "http", 4) == 0)
+            return "a separator before a URL";
+    /* A list of words is common in a query. */
+    return !quoted && !strchr(line, '?') && ends_in_cell(line) ? "a separator near its end" : NULL;
 }
 
 static bool look_for_list(struct table *table, struct header *header)
@@ -175,18 +204,20 @@ static bool look_for_list(struct table *table, struct header *header)
     } while (!has_url(table));
 
     struct text_list names = {&(const char *){"url"}, 1};
-    *header = (struct header){columns_match(names, &table->arena), NO_SEPARATOR, .width = 1};
+    *header = (struct header){columns_match(names, &table->arena), NO_SEPARATOR, .width = 1,
+                              .is_guess = true};
     return !has_columns(table, table->source->at);
 }
 
 /* A lone word such as "Links" may also be the title of a table whose own header is not known. */
-static bool is_believable(struct table *table, const struct header *header)
+static bool is_believable(struct table *table, struct header *header)
 {
     if (header->width != 1)
         return header->width > 1;
     split_row(table, header->start, NO_SEPARATOR);
-    bool says_url = strstr(cell_word(table->cells[0], &table->arena), "url");
-    return !is_url(table->source->at) && (says_url || !has_columns(table, header->end));
+    header->is_guess = !strstr(cell_word(table->cells[0], &table->arena), "url");
+    return !cell_is_url(table->source->at) &&
+           (!header->is_guess || !has_columns(table, header->end));
 }
 
 static bool find_header(struct table *table, struct header *header)
@@ -204,9 +235,8 @@ static bool find_header(struct table *table, struct header *header)
     if (source->at + strspn(source->at, " \t\r\n") == source->end)
         log_error("%s is empty", source->name);
     else
-        log_error("%s has no header that names a column of URLs: put a line such as "
-                  "url,alias,title above the rows, or just url if each line is one URL (text that "
-                  "is not UTF-8 needs --encoding)",
+        log_error("%s has no header that names a column of URLs: " HEADER_ADVICE
+                  " (text that is not UTF-8 needs --encoding)",
                   source->name);
     return false;
 }
@@ -216,13 +246,14 @@ static void remark_on_unused(struct table *table, const struct header *header)
     struct buffer unused = {0};
     for (int i = 0; i < (int)table->count; i++) {
         const char *name = cell_trim(table->cells[i], &table->arena);
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            if (header->map.index[column] == i)
-                name = "";
-        if (*name)
+        if (*name && !columns_use(&header->map, i))
             buffer_format(&unused, "%s%s", unused.length ? ", " : "", name);
     }
-    if (unused.length)
+    if (unused.length && !columns_give_codes(&header->map))
+        log_warning("%s: new codes are generated, as no column is named alias or shortUrl; columns "
+                    "that are not used: %s",
+                    table->source->name, unused.bytes);
+    else if (unused.length)
         log_info("%s: columns that are not used: %s", table->source->name, unused.bytes);
     buffer_free(&unused);
 }
@@ -278,6 +309,25 @@ static bool is_decoration(struct table *table, const struct header *header)
            (!*url || strcmp(url, first) == 0);
 }
 
+/* False, having logged why, if the row shows that the whole file may have been misunderstood. */
+static bool is_understood(struct table *table, const struct header *header, long line, bool quoted)
+{
+    const char *name = table->source->name, *doubt;
+    if (header->is_guess) {
+        doubt = doubt_line(cell_trim(cell_at(table, 0), &table->arena), quoted);
+        if (doubt)
+            log_error(
+                "%s:%ld: the line has %s, and no header says whether it is one URL: " HEADER_ADVICE,
+                name, line, doubt);
+    } else {
+        doubt = columns_doubt(&header->map, (struct text_list){table->cells, table->count},
+                              &table->arena);
+        if (doubt)
+            log_error("%s:%ld: %s", name, line, doubt);
+    }
+    return !doubt;
+}
+
 static bool read_row(struct table *table, const struct header *header, const struct reader *reader)
 {
     struct source *source = table->source;
@@ -286,6 +336,7 @@ static bool read_row(struct table *table, const struct header *header, const str
         return false;
     }
     struct import_row row = {source->line, .dialect = header->map.dialect, .arena = &table->arena};
+    bool quoted = *source->at == '"';
     source_advance(source, split_row(table, source->at, header->separator));
     row.fault = table->fault;
     if (table->filled > header->width)
@@ -293,10 +344,13 @@ static bool read_row(struct table *table, const struct header *header, const str
                     "the separator in it";
     if (!row.fault && is_decoration(table, header))
         return true;
+    if (!row.fault && !is_understood(table, header, row.line, quoted))
+        return false;
 
+    bool disarmed = row.dialect == DIALECT_BREVIS || row.dialect == DIALECT_CONSOLE;
     for (int column = 0; column < COLUMN_COUNT; column++) {
         const char *cell = row.fault ? "" : cell_at(table, header->map.index[column]);
-        row.cells[column] = row.dialect == DIALECT_BREVIS ? cell_rearm(cell, row.arena) : cell;
+        row.cells[column] = disarmed ? cell_rearm(cell, row.arena) : cell;
     }
     return reader->take(&row, reader->context);
 }

@@ -26,7 +26,8 @@ struct reader {
 /* A table with a header, or a URL on each line. */
 MUST_CHECK bool reader_read_table(const struct reader *reader);
 
-/* Any series of objects, arrays of objects, and pages that have such an array as a member. */
+/* Any series of objects, arrays of objects, pages that have such an array as a member, and
+ * phpMyAdmin's dumps. */
 MUST_CHECK bool reader_read_json(const struct reader *reader);
 
 /* Whichever of those two suits the text. */

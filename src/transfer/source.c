@@ -37,18 +37,33 @@ static long count_lines(const char *from, const char *to)
     return lines;
 }
 
+/* The containers of .xlsx, .ods and .numbers files, and of .xls files. */
+static bool is_workbook(const char *start, size_t length)
+{
+    return length >= 4 &&
+           (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "\xd0\xcf\x11\xe0", 4) == 0);
+}
+
 /* Passes the whole file through the converter, and into copy unless that is NULL. */
 static bool convert(struct source *source, iconv_t converter, const char *encoding, FILE *copy)
 {
     char chunk[CHUNK_SIZE], *text = source->buffer;
     size_t left = 0, got;
     long line = 1;
+    bool at_start = true;
     do {
         got = fread(chunk + left, 1, sizeof chunk - left, source->file);
         if (ferror(source->file)) {
             log_error("%s: %s", source->name, strerror(errno));
             return false;
         }
+        if (at_start && is_workbook(chunk, got)) {
+            log_error(
+                "%s is a workbook or a ZIP archive: open it, and save the links as CSV in UTF-8",
+                source->name);
+            return false;
+        }
+        at_start = false;
         left += got;
         char *in = chunk, *out = text + 1;
         size_t room = (size_t)CHUNK_SIZE * GROWTH_MAX;

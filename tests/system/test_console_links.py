@@ -184,6 +184,23 @@ def test_the_list_pages_searches_filters_and_downloads(page, api):
     page.expect_texts(TITLES, ["Link 07"])
 
 
+def test_a_downloaded_list_imports_with_its_guards(page, stack, api):
+    links = [api.shorten(**members) for members in (
+        {"title": "=Blocked"}, {"password": "open sesame"}, {"maxClicks": 3},
+        {"startsAt": "2090-01-01T00:00:00Z", "expiresIn": "never", "forwardQuery": True})]
+    stack.ctl("link", "block", links[0]["code"])
+    page.open(api).click("Download these links as CSV")
+    text = page.downloaded("links.csv").decode()
+    for link in links:
+        text = text.replace(link["shortUrl"], link["shortUrl"] + "-copy")
+    stack.ctl("import", "--user", api.name, "-", input=text)
+    for link in links:
+        old, new = (api.get(f"/api/links/{link['code']}{end}").json for end in ("", "-copy"))
+        for member in ("title", "status", "hasPassword", "maxClicks", "startsAt", "expiresAt",
+                       "forwardQuery"):
+            assert new[member] == old[member], member
+
+
 def test_a_search_goes_on_past_pages_without_a_match(page, api):
     api.shorten(title="Needle")
     page.open(api).see("Needle")

@@ -69,7 +69,7 @@ def test_each_shorteners_export_comes_in_once(other, name):
     for code in expected.get("notLive", []):
         assert user.visit(code).status in (401, 404, 410)
     if name == "bitly.csv":
-        assert links["3aB9xYz"]["clicks"] + links["Spring-Sale_26"]["clicks"] == 412
+        assert (links["3aB9xYz"]["clicks"], links["Spring-Sale_26"]["clicks"]) == (0, 412)
         other.new_user().try_shorten(customAlias="4kLm2Qp").problem(409)
     if name == "spreadsheet.csv":
         assert "spreadsheet.csv:6: longUrl has no scheme" in result.stderr
@@ -164,6 +164,80 @@ def test_a_later_file_updates_the_clicks_and_revives_nothing(stack, api):
     assert totals(stack, api) == (2, 15)
     assert "stays dead" in result.stderr
     api.visit(gone).expect(410)
+
+
+def test_a_code_on_our_domain_wins_over_an_earlier_one_from_elsewhere(stack, api):
+    code, twin, ours = unique(), unique(), unique_url()
+    text = (f"Link,Custom Link,Destination URL,Engagements\nbit.ly/{code},,{unique_url()},1\n"
+            f"{stack.url}/{code},bit.ly/{twin},{ours},7\n,,no scheme,\n")
+    for options in (["--dry-run"], [], []):
+        report = bring(stack, api, text, *options, check=False).stderr
+        assert f":2: code {code} is taken" in report and ", 2 refused" in report
+        assert "add it first" in report
+    assert api.visit(code).location == ours
+    assert api.get(f"/api/links/{twin}").json["clicks"] == 0 and totals(stack, api) == (2, 7)
+
+
+@pytest.mark.parametrize("header", ["Old URL,New URL", "Link,Redirects to", "Bitly link,Long URL",
+                                    "Source URL,Destination URL"])
+def test_short_links_are_known_by_their_usual_names(stack, api, header):
+    code, url = unique(), unique_url()
+    assert not bring(stack, api, f"{header}\n{stack.url}/{code},{url}").stdout
+    assert api.visit(code).location == url
+
+
+@pytest.mark.parametrize("text, cause", [
+    (b"https://example.org/a\nhttps://example.org/b,spring", b":2: the line has a separator"),
+    (b"https://example.org/a\nhttps://example.org/b Sale", b":2: the line has white space"),
+    (b"url,Kurz\nhttps://example.org/a,\nhttps://example.org/b,go.example/b", b":3: no column"),
+    (b"PK\3\4\x14\0\xff", b"save the links as CSV"),
+])
+def test_a_file_that_may_be_misread_stops_with_the_cause(stack, api, text, cause):
+    result = bring(stack, api, text, check=False)
+    assert result.returncode == 1 and cause in result.stderr and totals(stack, api) == (0, 0)
+
+
+def test_a_corrected_row_replaces_its_owners_deleted_link(stack, api):
+    code, right = unique(), unique_url()
+    wrong = f"url,code\n{unique_url()},{code}\n"
+    bring(stack, api, wrong)
+    api.delete(f"/{code}").expect(200)
+    row = f"{right},{code}\n"
+    assert "1 refused" in bring(stack, api, wrong + row, check=False).stderr
+    assert "1 refused" in bring(stack, stack.new_user(), "url,code\n" + row, check=False).stderr
+    for options in (["--dry-run"], []):
+        api.visit(code).expect(410)
+        report = bring(stack, api, "url,code\n" + 2 * row, *options).stderr
+        assert "replaces a deleted link" in report and "1 already there" in report
+    assert api.visit(code).location == right
+    assert "0 imported, 1 already" in bring(stack, api, "url,code\n" + row).stderr
+
+
+def test_a_row_replaces_neither_a_blocked_link_nor_an_earlier_row(stack, api):
+    blocked, dead = unique(), unique()
+    bring(stack, api, f"url,code,status,banned\n{unique_url()},{blocked},deleted,yes")
+    text = (f"url,code,status\n{unique_url()},{blocked},\n"
+            f"{unique_url()},{dead},deleted\n{unique_url()},{dead},\n")
+    for options in (["--dry-run"], [], []):
+        assert ", 2 refused" in bring(stack, api, text, *options, check=False).stderr
+    assert [api.visit(code).status for code in (blocked, dead)] == [410, 410]
+
+
+def test_yourls_titles_and_subfolders_come_in_plain(stack, api):
+    code, url = unique(), unique_url()
+    result = bring(stack, api, f"keyword,url,title\nhttps://sho.rt/yourls/{code},{url},"
+                               "A &amp; B &#8211; &#x1F600; &amp;lt; &#0; &#xD800; R&D &")
+    assert "sho.rt/yourls/ lose that folder" in result.stderr
+    assert api.get(f"/api/links/{code}").json["title"] == "A & B – 😀 &lt; &#0; &#xD800; R&D &"
+
+
+def test_a_removed_domain_and_a_disabled_owner_are_reported(stack, api):
+    domain = unique() + ".example"
+    for command in (["domain", "add", domain], ["domain", "remove", domain],
+                    ["user", "disable", api.name]):
+        stack.ctl(*command)
+    report = bring(stack, api, f"url,short link\n{unique_url()},{domain}/abc").stderr
+    assert f"{domain} has been removed" in report and f"{api.name} is disabled" in report
 
 
 def test_dates_in_doubt_stop_the_import_before_it_stores_anything(stack, api):

@@ -13,14 +13,18 @@ import { STATUSES } from './labels.js';
 const PAGE_SIZE = 1000, MOST_PAGES = 100;
 
 /**
+ * It has all that guards a link, under names that `brevisctl import` knows.
  * @param {Link[]} links
  * @returns {Blob}
  */
 export function linksCsv(links) {
   return csv([
-    ['Short link', 'Long link', 'Title', 'Tags', 'State', 'Made (UTC)', 'Clicks'],
+    ['Short link', 'Long link', 'Title', 'Tags', 'State', 'Made (UTC)', 'Clicks',
+      'Starts', 'Expires', 'Click limit', 'Used clicks', 'Password', 'Permanent', 'Forward query'],
     ...links.map((link) => [link.shortUrl, link.longUrl, link.title, link.tags.join(', '),
-      STATUSES[link.status][0], link.createdAt.slice(0, 'yyyy-mm-dd'.length), link.clicks ?? 0]),
+      STATUSES[link.status][0], link.createdAt.slice(0, 'yyyy-mm-dd'.length), link.clicks ?? 0,
+      link.startsAt, link.expiresAt, link.maxClicks, link.usedClicks,
+      ...[link.hasPassword, link.permanent, link.forwardQuery].map((on) => (on ? 'yes' : 'no'))]),
   ]);
 }
 
