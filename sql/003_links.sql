@@ -90,6 +90,7 @@ CREATE TABLE IF NOT EXISTS idempotency_claims (
     fingerprint BINARY(16) NOT NULL, -- a hash of the request
     claimed_at  BIGINT NOT NULL,
     link_id     BIGINT NOT NULL,
+    domain      SMALLINT UNSIGNED NOT NULL,
     code        VARBINARY(100) NOT NULL,
     PRIMARY KEY (bucket, token),
     KEY by_age (claimed_at)

@@ -209,7 +209,8 @@ static void catch_up(struct pass *pass)
     for (usec waited = 0;;) {
         pass->is_stale = false;
         if (!run_round(pass)) {
-            if (!count_waiting(pass) || !click_progress_all_answered(pass->progress) || waited >= PATIENCE)
+            if (!count_waiting(pass) || !click_progress_all_answered(pass->progress) ||
+                waited >= PATIENCE)
                 return;
             clock_sleep(PAUSE);
             waited += PAUSE;
@@ -230,7 +231,8 @@ bool aggregate_pass(struct store *store, struct pass_report *report)
     memcpy(pass.goals, pass.progress->heads, sizeof pass.goals);
     catch_up(&pass);
 
-    /* Any log may hold clicks on any shard's links, so only a whole pass says how fresh they are. */
+    /* Any log may hold clicks on any shard's links, so only a whole pass says how fresh they are.
+     */
     report->buckets_waiting = count_waiting(&pass);
     if (!report->buckets_waiting && click_progress_all_answered(pass.progress)) {
         for (int shard = 0; shard < pass.shard_count; shard++)

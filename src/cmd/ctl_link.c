@@ -3,9 +3,9 @@
 #include "cmd/brevisctl.h"
 #include "http/link_json.h"
 #include "link/code.h"
-#include "link/long_url.h"
 #include "service/domains.h"
 #include "service/manage.h"
+#include "service/short_url.h"
 
 /* A report of abuse names a short URL, so that is taken as well as a code. */
 static bool read_access(struct invocation *invocation, struct link_access *access,
@@ -15,17 +15,15 @@ static bool read_access(struct invocation *invocation, struct link_access *acces
                *name = invocation_option(invocation, "domain");
     struct arena *arena = &invocation->arena;
     uint16_t domain = DEFAULT_DOMAIN;
-    if (strstr(code, "://")) {
-        struct url_parts url = long_url_split(code);
-        name = arena_copy(arena, url.host, url.host_length);
-        code =
-            code_from_path(arena_copy(arena, url.rest, strcspn(url.rest, "?#")), arena, &(bool){0});
-    }
+    *access = (struct link_access){invocation->service, .arena = arena};
+    if (strchr(code, '/'))
+        return short_url_read(invocation->service, code, arena, &access->key) ||
+               refuse(refusal, PROBLEM_NOT_FOUND, "that is not a short URL of this installation");
     if (name && !domains_find(invocation->service, name, arena, &domain))
         return refuse(refusal, PROBLEM_NOT_FOUND, "there is no domain %.200s", name);
-    if (!code || !code_is_valid(code, strlen(code)))
+    if (!code_is_valid(code, strlen(code)))
         return refuse_no_such_link(refusal);
-    *access = (struct link_access){invocation->service, NULL, link_key_of(domain, code), arena};
+    access->key = link_key_of(domain, code);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "http/body.h"
 
 #include <inttypes.h>
+#include <json_visit.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static const char *check_string(const char **at, const char *end)
     return NULL;
 }
 
-static bool check_json(const char *json, const char *end, struct refusal *refusal)
+static bool check_json(const char *json, const char *end, size_t *members, struct refusal *refusal)
 {
     const char *string = "", *name = "the body";
     int string_length = 0, name_length = (int)strlen(name), values = 0;
@@ -53,6 +54,7 @@ static bool check_json(const char *json, const char *end, struct refusal *refusa
                 return refuse(refusal, PROBLEM_BAD_BODY, "%.*s %s", name_length, name, cause);
             string_length = (int)LESSER(at - string, 64);
         } else if (*at == ':') {
+            ++*members;
             name = string;
             name_length = string_length;
         } else if (*at == '\'' || *at == '\0') {
@@ -66,9 +68,29 @@ static bool check_json(const char *json, const char *end, struct refusal *refusa
     return true;
 }
 
+static int count_member(json_object *value, int flags, json_object *parent, const char *name,
+                        size_t *index, void *count)
+{
+    (void)value, (void)parent, (void)index;
+    *(size_t *)count += name && flags != JSON_C_VISIT_SECOND;
+    return JSON_C_VISIT_RETURN_CONTINUE;
+}
+
+/* Of two members with one name, json-c keeps the later in silence. */
+static bool check_object(json_object *json, size_t members_written, struct refusal *refusal)
+{
+    if (!json_object_is_type(json, json_type_object))
+        return refuse(refusal, PROBLEM_BAD_BODY, "the body must be a JSON object");
+    size_t members = 0;
+    json_c_visit(json, 0, count_member, &members);
+    return members == members_written ||
+           refuse(refusal, PROBLEM_BAD_BODY, "a member of the body is given more than once");
+}
+
 static bool read_json(const char *json, size_t length, struct body *body, struct refusal *refusal)
 {
-    if (!check_json(json, json + length, refusal))
+    size_t members = 0;
+    if (!check_json(json, json + length, &members, refusal))
         return false;
     json_tokener *tokener = json_tokener_new_ex(DEPTH_MAX);
     if (!tokener)
@@ -82,10 +104,10 @@ static bool read_json(const char *json, size_t length, struct body *body, struct
     if (error != json_tokener_success)
         return refuse(refusal, PROBLEM_BAD_BODY, "the body is not valid JSON: %s at byte %zu",
                       json_tokener_error_desc(error), LESSER(end, length));
-    if (json_object_is_type(body->members, json_type_object))
+    if (check_object(body->members, members, refusal))
         return true;
     json_object_put(body->members);
-    return refuse(refusal, PROBLEM_BAD_BODY, "the body must be a JSON object");
+    return false;
 }
 
 /* A name that is repeated becomes an array. */

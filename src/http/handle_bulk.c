@@ -42,13 +42,14 @@ static bool check_items(struct body body, struct arena *arena, struct refusal *r
 static const char *read_item(struct exchange *ex, json_object *item, struct shortening *shortening)
 {
     struct body body = {item};
+    struct refusal refusal;
     if (!json_object_is_type(item, json_type_object)) {
         refuse(&shortening->refusal, PROBLEM_BAD_BODY, "each item of links must be an object");
         return "";
     }
-    if (link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
-                              &shortening->insert.link, &shortening->refusal))
-        shortening->insert.arena = &ex->arena;
+    if (!link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
+                               &shortening->insert.link, &refusal))
+        shortening->refusal = refusal;
     return *ex->request.idempotency_key ? body_canonical(body, &ex->arena) : "";
 }
 
@@ -56,9 +57,13 @@ static json_object *shorten_valid(struct exchange *ex, struct shortening *all, s
 {
     struct shortening **valid = arena_new(&ex->arena, count, sizeof(struct shortening *));
     size_t valid_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!all[i].refusal.problem)
+    for (size_t i = 0; i < count; i++) {
+        all[i].insert.arena = &ex->arena;
+        if (all[i].refusal.problem)
+            shorten_recall(ex->service, &all[i]);
+        else
             valid[valid_count++] = &all[i];
+    }
     shorten_many(ex->service, valid, valid_count);
 
     json_object *results = json_object_new_array();

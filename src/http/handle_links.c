@@ -18,9 +18,11 @@ static bool read_shortening(struct exchange *ex, struct shortening *shortening)
     shortening->insert.arena = &ex->arena;
     bool good = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
                                       &shortening->insert.link, refusal);
-    if (good && *request->idempotency_key)
+    if (*request->idempotency_key)
         shorten_once(shortening, request->idempotency_key, body_canonical(body, &ex->arena));
     json_object_put(body.members);
+    if (!good)
+        shorten_recall(ex->service, shortening);
     return good;
 }
 
@@ -40,7 +42,7 @@ void handle_shorten(struct exchange *const *exchanges, size_t count)
         if (read_shortening(exchanges[i], &all[i]))
             valid[valid_count++] = &all[i];
 
-    shorten_many(exchanges[0]->service, valid, valid_count);
+    shorten_few(exchanges[0]->service, valid, valid_count);
 
     for (size_t i = 0; i < count; i++) {
         if (all[i].refusal.problem)

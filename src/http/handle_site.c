@@ -48,5 +48,5 @@ void handle_ready(struct exchange *ex)
     if (down == backends || !service_directory(service)->revision)
         respond_unavailable(ex);
     else
-        respond_status(ex, down ? "degraded" : "ready");
+        respond_status(ex, down || store_stalled_shards(service->store) ? "degraded" : "ready");
 }

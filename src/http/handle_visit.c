@@ -222,26 +222,30 @@ static bool knows_password(struct exchange *ex)
     return right;
 }
 
-void handle_unlock(struct exchange *ex)
+/* The cache will do to turn a request away, but it has no password hash. */
+static bool find_guarded_link(struct exchange *ex)
 {
     struct resolution *visit = &ex->visit;
-    if (!read_key(ex))
-        return;
     resolve_cached(ex->service, &visit, 1);
-    if (!may_ask_mysql(ex))
-        return;
-    visit->cached = visit->aging =
-        false; /* the entry will not do instead: it has no password hash */
-    resolve_stored(ex->service, &visit, 1);
-    if (!is_live(ex))
-        return;
-
-    const struct link *link = &ex->visit.lookup.link;
-    if (!link_is_guarded(link)) {
-        respond_header(ex, "Allow: GET, HEAD, DELETE");
-        respond_problem(ex, PROBLEM_BAD_METHOD,
-                        "only a link with a password or click limit takes a POST");
-    } else if (!*link->password_hash || knows_password(ex)) {
-        redirect(ex);
+    if (visit->lookup.result != LOOKUP_FOUND || *visit->lookup.link.password_hash) {
+        if (!may_ask_mysql(ex))
+            return false;
+        visit->cached = visit->aging = false;
+        resolve_stored(ex->service, &visit, 1);
     }
+    if (!is_live(ex))
+        return false;
+    if (link_is_guarded(&visit->lookup.link) && !ex->preview)
+        return true;
+    respond_header(ex, "Allow: GET, HEAD, DELETE");
+    respond_problem(ex, PROBLEM_BAD_METHOD,
+                    "only a link with a password or click limit takes a POST");
+    return false;
+}
+
+void handle_unlock(struct exchange *ex)
+{
+    if (read_key(ex) && find_guarded_link(ex) &&
+        (!*ex->visit.lookup.link.password_hash || knows_password(ex)))
+        redirect(ex);
 }

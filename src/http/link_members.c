@@ -163,6 +163,8 @@ static bool read_members(struct reading *r, struct body body, bool patching)
             return refuse_unknown(r, entry.key, body.is_form);
 
         struct member member = {rule->name, entry.val, body.is_form};
+        if (patching && rule->member == MEMBER_PASSWORD && member.value && member_is_absent(member))
+            return unless("is empty: to remove it, send null", r, member);
         r->members |= rule->member;
         if (!member_is_absent(member) && !rule->read(r, member))
             return false;

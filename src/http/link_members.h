@@ -10,7 +10,7 @@ MUST_CHECK bool link_members_read_new(const struct service *service, struct body
                                       int64_t owner, struct arena *arena, struct link *link,
                                       struct refusal *refusal);
 
-/* A member that is null or empty is cleared. */
+/* A member that is null or empty is cleared; a password, only by null. */
 MUST_CHECK bool link_members_read_patch(const struct service *service, struct body body,
                                         struct arena *arena, struct link_patch *patch,
                                         struct refusal *refusal);

@@ -39,6 +39,8 @@ const struct route routes[] = {
     {"get_link", READ, "/api/links/{code}", FOR_USERS, LANE_API, .handle = handle_get_link},
     {"patch_link", METHOD_PATCH, "/api/links/{code}", FOR_USERS, LANE_API,
         .handle = handle_patch_link, .body_max = BODY_SMALL, .changes = true},
+    {"delete_link", METHOD_DELETE, "/api/links/{code}", FOR_USERS, LANE_API,
+        .handle = handle_delete, .changes = true},
     {"qr", READ, "/api/links/{code}/qr", FOR_USERS, LANE_API, .handle = handle_qr},
     {"block", METHOD_PUT | METHOD_DELETE, "/api/links/{code}/block", FOR_ADMINS, LANE_API,
         .handle = handle_block, .body_max = BODY_SMALL},

@@ -50,8 +50,7 @@ static bool read_word(const char *word, struct arena *arena, struct canonical_ur
         word = arena_format(arena, "[%s]", word);
     word += text_starts_with(word, "*.");
     bool is_range = strchr(word, '/') && network_is_valid(word);
-    return !is_range && !memchr(word, '@', strcspn(word, "/")) &&
-           read_entry(word, arena, entry) &&
+    return !is_range && !memchr(word, '@', strcspn(word, "/")) && read_entry(word, arena, entry) &&
            (*word == '.' || entry->host_is_address || strchr(entry->host, '.'));
 }
 

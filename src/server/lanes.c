@@ -20,14 +20,15 @@ enum { BATCH_MAX = 64, THREADS_MAX = 64, THREADS_BY_SETTING = 0 };
 static const struct lane_plan {
     int threads;
     size_t batch;
-    int timeouts; /* how many times mysql.timeout a statement may take */
+    int timeouts;   /* how many times mysql.timeout a statement may take */
+    usec gathering; /* under load, a pause in which the next batch grows */
 } plans[] = {
     [LANE_CREATE] = {2, BATCH_MAX, 1}, /* one fills a transaction while the other commits */
     [LANE_API] = {THREADS_BY_SETTING, 1, 1},
     [LANE_SLOW] = {2, 1, 5},
     [LANE_GATE] = {2, 1, 1},
     [LANE_PASSWORD] = {1, 1, 1},
-    [LANE_LOOKUP] = {1, BATCH_MAX, 1},
+    [LANE_LOOKUP] = {1, BATCH_MAX, 1, MILLISECOND}, /* a query costs MySQL as much as ten rows */
 };
 
 struct crew {
@@ -90,6 +91,8 @@ static void *work(void *argument)
     for (size_t count; (count = queue_take(crew->queue, (void **)calls, crew->plan->batch));) {
         serve(service, calls, count);
         hand_back(crew->lanes, calls, count);
+        if (crew->plan->gathering && count > 2 && count < crew->plan->batch)
+            clock_sleep(crew->plan->gathering);
     }
     service_free(service);
     return NULL;

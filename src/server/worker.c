@@ -3,6 +3,7 @@
 #include "server/worker.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
@@ -224,6 +225,9 @@ static void close_idle_calls(struct worker *worker)
 static void start(struct worker *worker)
 {
     const struct commons *commons = worker->generation->commons;
+    /* A worker that does not cut the web server short when it is woken finds more requests waiting.
+     */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     fastcgi_start();
     worker->service = service_new(commons, DB_WORKER, commons->settings->mysql.timeout);
     worker->metrics = commons->node->metrics;

@@ -138,11 +138,17 @@ static bool next_number(struct service *service, uint64_t *number)
     return true;
 }
 
-static bool is_any_shard_usable(const struct service *service, uint64_t avoided_shards)
+static bool is_usable(const struct store *store, uint16_t bucket, uint64_t avoided_shards)
 {
-    for (int shard = 0; shard < service->settings->shard_count; shard++)
-        if (!(avoided_shards >> shard & 1) &&
-            !breaker_is_open(&service->commons->store->health[shard].breaker))
+    return !store_is_down(store, bucket) &&
+           !(avoided_shards >> store->directory.shard_of[bucket] & 1);
+}
+
+static bool is_any_usable(const struct store *store, uint64_t avoided_shards)
+{
+    /* In strides, since a shard's buckets are mostly neighbours. */
+    for (int i = 0; i < BUCKET_COUNT; i++)
+        if (is_usable(store, (uint16_t)(i * 389 % BUCKET_COUNT), avoided_shards))
             return true;
     return false;
 }
@@ -151,7 +157,7 @@ const char *codes_next(struct service *service, uint64_t avoided_shards, struct 
 {
     const struct settings *settings = service->settings;
     const struct directory *directory = service_directory(service);
-    if (!directory->revision || !is_any_shard_usable(service, avoided_shards))
+    if (!directory->revision || !is_any_usable(service->store, avoided_shards))
         return NULL;
     int length = settings->codes.generator == GENERATOR_SNOWFLAKE ? SNOWFLAKE_CODE_LENGTH
                                                                   : settings->codes.length;
@@ -166,9 +172,7 @@ const char *codes_next(struct service *service, uint64_t avoided_shards, struct 
         char code[GENERATED_CODE_MAX + 1];
         permutation_code(directory->code_key, number, length, code);
         uint16_t bucket = link_bucket(code, (size_t)length);
-        if (!store_is_down(service->store, bucket) &&
-            !(avoided_shards >> directory->shard_of[bucket] & 1) &&
-            !code_is_reserved(code, settings))
+        if (is_usable(service->store, bucket, avoided_shards) && !code_is_reserved(code, settings))
             return arena_text(arena, code);
     }
     return NULL;

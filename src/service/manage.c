@@ -109,8 +109,6 @@ static enum link_edit set_block(struct link *link, bool in_doubt, void *context)
 {
     (void)in_doubt;
     const char *reason = *(const char **)context;
-    if (link->state != LINK_KEPT)
-        return EDIT_NONE;
     link->block = reason ? BLOCK_OPERATOR : BLOCK_CLEARED;
     link->block_reason = reason ? reason : "";
     link->block_until = NEVER;
@@ -128,8 +126,7 @@ bool manage_block(struct link_access access, const char *reason, struct link *li
         return refuse_member(refusal, "reason", "must be one line of UTF-8, of at most 255 bytes");
     if (reason && !length)
         reason = "The operator of this service has blocked it.";
-    return conclude(manage_change(access, set_block, &reason, link), access.user, link, refusal) &&
-           (link->state == LINK_KEPT || refuse_deleted(refusal));
+    return conclude(manage_change(access, set_block, &reason, link), access.user, link, refusal);
 }
 
 struct click_use {

@@ -46,7 +46,8 @@ MUST_CHECK bool manage_patch(struct link_access access, const struct link_patch 
                              struct link *link, struct refusal *refusal);
 
 /* An operator's block, with the reason that visitors see, or for NULL an operator's unblock. No
- * scan undoes either. */
+ * scan undoes either. It reaches a dead link too, whose alias cannot be made again while blocked.
+ */
 MUST_CHECK bool manage_block(struct link_access access, const char *reason, struct link *link,
                              struct refusal *refusal);
 

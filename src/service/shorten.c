@@ -42,29 +42,63 @@ static bool stake_claim(struct service *service, struct shortening *shortening)
     struct link *link = &shortening->insert.link;
     struct claim *claim = &shortening->claim, standing;
     claim->link_id = link->id;
+    claim->domain = link->key.domain;
     claim->code = link->key.code;
     if (!claims_make(service->store, claim, shortening->insert.arena, &standing))
         return refuse_unavailable(&shortening->refusal);
     if (memcmp(standing.fingerprint, claim->fingerprint, sizeof claim->fingerprint) != 0)
         return refuse(&shortening->refusal, PROBLEM_KEY_REUSED,
                       "this Idempotency-Key was used with another body");
+    /* A repeat must not put the first link back over one that was made since. */
+    if (standing.link_id != link->id)
+        shortening->insert.replaces_before =
+            LESSER(shortening->insert.replaces_before, standing.claimed_at);
     *claim = standing;
     link->id = standing.link_id;
     link->key = link_key_of(link->key.domain, standing.code);
     return true;
 }
 
-static bool prepare(struct service *service, struct shortening *shortening, uint64_t failed_shards)
+/* Bits for shards that generated codes must not fall on, and for those that they should not. */
+struct placement {
+    uint64_t failed, unwanted;
+    bool gathers;
+};
+
+/* A commit costs many times what a row does, so codes that are made together are kept to one of up
+ * to four groups of shards. The first code picks the group, which keeps the shards' shares fair. */
+static void gather_around(struct placement *placement, const struct store *store, const char *code)
+{
+    int count = store->settings->shard_count, groups = LESSER(count, 4);
+    int chosen = store->directory.shard_of[link_bucket(code, strlen(code))] % groups;
+    for (int shard = 0; shard < count; shard++)
+        placement->unwanted |= (uint64_t)(shard % groups != chosen) << shard;
+    placement->gathers = false;
+}
+
+static const char *generate(struct service *service, struct placement *placement,
+                            struct arena *arena)
+{
+    const char *code = codes_next(service, placement->failed | placement->unwanted, arena);
+    if (!code)
+        code = codes_next(service, placement->failed, arena);
+    if (code && placement->gathers)
+        gather_around(placement, service->store, code);
+    return code;
+}
+
+static bool prepare(struct service *service, struct shortening *shortening,
+                    struct placement *placement)
 {
     struct link *link = &shortening->insert.link;
     const char *code = link->key.code;
     if (shortening->wants_code)
-        code = codes_next(service, failed_shards, shortening->insert.arena);
+        code = generate(service, placement, shortening->insert.arena);
     if (!code)
         return refuse_unavailable(&shortening->refusal);
     link->key = link_key_of(link->key.domain, code);
     link->id = link_new_id();
-    shortening->insert.may_recreate = !shortening->wants_code && !shortening->imported;
+    shortening->insert.replaces_before = shortening->wants_code || shortening->imported ? 0 : NEVER;
     return !shortening->claims || stake_claim(service, shortening);
 }
 
@@ -82,6 +116,10 @@ static bool judge(struct service *service, struct shortening *shortening, uint64
         insert->link = insert->holder;
         return false;
     case INSERT_TAKEN:
+        if (shortening->claims && insert->holder.owner == insert->link.owner &&
+            insert->holder.created_at > shortening->claim.claimed_at)
+            return refuse(refusal, PROBLEM_CONFLICT,
+                          "the link of this Idempotency-Key has been replaced");
         if (shortening->claims && !claims_release(service->store, &shortening->claim))
             return refuse_unavailable(refusal);
         if (shortening->wants_code)
@@ -119,7 +157,8 @@ static void write_through(struct service *service, struct shortening *const *sho
     free(fresh);
 }
 
-void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count)
+static void shorten(struct service *service, struct shortening *const *shortenings, size_t count,
+                    bool gathers)
 {
     usec started = clock_now();
     for (size_t i = 0; i < count; i++) {
@@ -129,13 +168,13 @@ void shorten_many(struct service *service, struct shortening *const *shortenings
     }
 
     struct link_insert **inserts = memory_new(count, sizeof(struct link_insert *));
-    uint64_t failed_shards = 0;
+    struct placement placement = {.unwanted = store_stalled_shards(service->store),
+                                  .gathers = gathers};
     for (int round = 0; round < ROUNDS; round++) {
         size_t waiting = 0;
         for (size_t i = 0; i < count; i++) {
             struct shortening *shortening = shortenings[i];
-            shortening->settled =
-                shortening->settled || !prepare(service, shortening, failed_shards);
+            shortening->settled = shortening->settled || !prepare(service, shortening, &placement);
             if (!shortening->settled)
                 inserts[waiting++] = &shortening->insert;
         }
@@ -144,7 +183,7 @@ void shorten_many(struct service *service, struct shortening *const *shortenings
         link_store_insert_many(service->store, inserts, waiting);
         for (size_t i = 0; i < count; i++)
             if (!shortenings[i]->settled)
-                shortenings[i]->settled = !judge(service, shortenings[i], &failed_shards);
+                shortenings[i]->settled = !judge(service, shortenings[i], &placement.failed);
     }
     free(inserts);
 
@@ -152,4 +191,33 @@ void shorten_many(struct service *service, struct shortening *const *shortenings
         if (!shortenings[i]->settled)
             refuse_unavailable(&shortenings[i]->refusal);
     write_through(service, shortenings, count, started);
+}
+
+void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count)
+{
+    shorten(service, shortenings, count, false);
+}
+
+void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count)
+{
+    shorten(service, shortenings, count, true);
+}
+
+void shorten_recall(struct service *service, struct shortening *shortening)
+{
+    struct link_insert *insert = &shortening->insert;
+    struct claim standing;
+    if (!shortening->claims)
+        return;
+    enum lookup result = claims_find(service->store, &shortening->claim, insert->arena, &standing);
+    if (result == LOOKUP_FOUND &&
+        memcmp(standing.fingerprint, shortening->claim.fingerprint, CLAIM_HASH_SIZE) != 0)
+        return;
+    if (result == LOOKUP_FOUND)
+        result = link_store_find(service->store, link_key_of(standing.domain, standing.code),
+                                 insert->arena, &insert->link);
+    if (result == LOOKUP_FOUND && insert->link.id == standing.link_id)
+        shortening->refusal.problem = PROBLEM_NONE;
+    else if (result == LOOKUP_LATER)
+        refuse_unavailable(&shortening->refusal);
 }

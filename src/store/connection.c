@@ -99,11 +99,13 @@ static bool limit_idleness(MYSQL *mysql, usec timeout)
 
 static bool set_session(MYSQL *mysql, const struct db_options *options)
 {
-    /* A wait for a lock should end before our wait for the answer does. */
+    /* A wait for a lock should end before our wait for the answer does. Lists of keys are
+     * not worth the optimizer's look into the index for each. */
     unsigned lock_wait = whole_seconds(options->timeout / 2);
     if (!set(mysql,
              "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, "
-             "time_zone = '+00:00', innodb_lock_wait_timeout = %u, lock_wait_timeout = %u",
+             "time_zone = '+00:00', eq_range_index_dive_limit = 1, "
+             "innodb_lock_wait_timeout = %u, lock_wait_timeout = %u",
              lock_wait, lock_wait) ||
         !set(mysql, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED") ||
         !limit_idleness(mysql, options->timeout))
@@ -125,6 +127,8 @@ static bool check_row(MYSQL_ROW row, const struct db_options *options,
         return true;
 
     long version = strtol(row[2], NULL, 10);
+    if (schema_restore_remedy(row[1]))
+        return fail(failure, true, "a restore has closed it: %s", schema_restore_remedy(row[1]));
     if (strcmp(row[1], options->shard->name) != 0)
         return fail(failure, true, "its database belongs to the shard %s", row[1]);
     if (version != schema_version())

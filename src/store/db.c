@@ -165,6 +165,8 @@ static void try_earlier_host(struct db *db)
 
 bool db_probe(struct db *db, bool *misfit)
 {
+    if (breaker_is_open(&db->options.health->breaker))
+        atomic_store(&db->options.health->stalled_until, 0); /* it was down, not stalled */
     check_connection(db);
     bool up = be_connected(db);
     if (up && clock_steady() >= db->review_at)

@@ -37,7 +37,8 @@ enum db_role {
 /* What the connections to a shard know together, in shared memory. */
 struct shard_health {
     struct breaker breaker;
-    atomic_int host; /* the one in use, as an index into the shard's list */
+    _Atomic usec stalled_until; /* it answers, but a write has just run out of time */
+    atomic_int host;            /* the one in use, as an index into the shard's list */
 };
 
 struct db_options {

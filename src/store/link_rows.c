@@ -31,11 +31,9 @@ struct link link_rows_read(const struct db *db)
     };
 }
 
-void link_rows_add_key_test(struct db *db, size_t index, struct link_key key)
+void link_rows_add_key(struct db *db, size_t index, struct link_key key)
 {
-    if (index)
-        db_add(db, " OR ");
-    db_add(db, "l.bucket = ? AND l.domain = ? AND l.code = ?", DB_LINK_KEY(key));
+    db_add(db, index ? ", (?,?,?)" : "(l.bucket, l.domain, l.code) IN ((?,?,?)", DB_LINK_KEY(key));
 }
 
 /* Every column but the key and those of brevis-scan, in the order of WRITTEN_COLUMNS. */

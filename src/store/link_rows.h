@@ -18,8 +18,9 @@ enum { LINK_COLUMN_COUNT = 23 };
 /* Reads LINK_COLUMNS from the start of the current row. Its text lasts as the row's does. */
 struct link link_rows_read(const struct db *db);
 
-/* Adds a condition that holds for the row of l with that key; index counts the keys so far. */
-void link_rows_add_key_test(struct db *db, size_t index, struct link_key key);
+/* Adds a key to a test for the rows of l that have one of them; index counts the keys so far. The
+ * caller closes the bracket. For SELECT only: with one key, an UPDATE would use no index. */
+void link_rows_add_key(struct db *db, size_t index, struct link_key key);
 
 /* Inserts new links, and indexes their tags. One that is taken fails them all. */
 void link_rows_insert(struct db *db, const struct link *const *links, size_t count);

@@ -9,33 +9,58 @@
 
 /* Finding */
 
+/* Returns how many of the look-ups the current row answers. */
+static size_t take_row(const struct db *db, struct link_lookup **lookups, size_t count)
+{
+    struct link link = link_rows_read(db);
+    size_t answered = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (link_key_equals(lookups[i]->key, link.key)) {
+            lookups[i]->result = LOOKUP_FOUND;
+            lookups[i]->link = link_copy(&link, lookups[i]->arena);
+            answered++;
+        }
+    }
+    return answered;
+}
+
+/* Absence means something only if the shard owned the bucket at that same moment. The one row of
+ * `shard` brings that test back when no link is found. */
+static void confirm_absence(struct db *db, const struct shard_share *share)
+{
+    struct link_lookup **lookups = (struct link_lookup **)share->items;
+    db_add(db, "SELECT " LINK_COLUMNS ", ");
+    buckets_add_owned_test(db, &share->buckets);
+    db_add(db, " FROM shard LEFT JOIN links l FORCE INDEX (PRIMARY) ON ");
+    for (size_t i = 0, added = 0; i < share->count; i++)
+        if (lookups[i]->result == LOOKUP_ABSENT)
+            link_rows_add_key(db, added++, lookups[i]->key);
+    db_run(db, ") WHERE shard.one = 1");
+
+    while (db_next(db)) {
+        if (db_int(db, LINK_COLUMN_COUNT))
+            take_row(db, lookups, share->count);
+        else
+            db_set_status(db, DB_MOVED);
+    }
+}
+
 static void find_share(struct db *db, const struct shard_share *share)
 {
     struct link_lookup **lookups = (struct link_lookup **)share->items;
-
-    /* The one row of `shard` brings the ownership test back even when no link is found. */
-    db_add(db, "SELECT " LINK_COLUMNS ", ");
-    buckets_add_owned_test(db, &share->buckets);
-    db_add(db, " FROM shard LEFT JOIN links l ON ");
+    db_add(db, "SELECT " LINK_COLUMNS " FROM links l FORCE INDEX (PRIMARY) "
+               "STRAIGHT_JOIN buckets b ON b.number = l.bucket AND b.owned WHERE ");
     for (size_t i = 0; i < share->count; i++) {
-        link_rows_add_key_test(db, i, lookups[i]->key);
+        link_rows_add_key(db, i, lookups[i]->key);
         lookups[i]->result = LOOKUP_ABSENT;
     }
-    db_run(db, " WHERE shard.one = 1");
-
-    while (db_next(db)) {
-        if (!db_int(db, LINK_COLUMN_COUNT)) {
-            db_set_status(db, DB_MOVED);
-            return;
-        }
-        struct link link = link_rows_read(db);
-        for (size_t i = 0; i < share->count; i++) {
-            if (link_key_equals(lookups[i]->key, link.key)) {
-                lookups[i]->result = LOOKUP_FOUND;
-                lookups[i]->link = link_copy(&link, lookups[i]->arena);
-            }
-        }
-    }
+    if (!db_run(db, ")"))
+        return;
+    size_t answered = 0;
+    while (db_next(db))
+        answered += take_row(db, lookups, share->count);
+    if (answered < share->count)
+        confirm_absence(db, share);
 }
 
 void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count)
@@ -63,9 +88,10 @@ enum lookup link_store_find(struct store *store, struct link_key key, struct are
 
 static bool lock_link(struct db *db, struct link_key key, struct arena *arena, struct link *link)
 {
-    db_add(db, "SELECT " LINK_COLUMNS " FROM links l WHERE ");
-    link_rows_add_key_test(db, 0, key);
-    db_run(db, " FOR UPDATE");
+    db_run(db,
+           "SELECT " LINK_COLUMNS
+           " FROM links l WHERE bucket = ? AND domain = ? AND code = ? FOR UPDATE",
+           DB_LINK_KEY(key));
     if (!db_next(db))
         return false;
     struct link row = link_rows_read(db);
@@ -109,16 +135,21 @@ enum lookup link_store_change(struct store *store, struct link_key key, link_edi
     struct change change = {{.key = key, .arena = arena}, edit, context};
     if (routing_write(store, key.bucket, change_link, &change) != DB_OK)
         return LOOKUP_LATER;
-    *link = change.lookup.link;
+    if (change.lookup.result == LOOKUP_FOUND)
+        *link = change.lookup.link;
     return change.lookup.result;
 }
 
 /* Inserting */
 
+/* Not a blocked one, or its owner could lift the block by deleting it and making it again. */
 static bool may_replace(const struct link_insert *insert)
 {
-    return insert->may_recreate && insert->holder.id != insert->link.id &&
-           insert->holder.owner == insert->link.owner && link_is_dead(&insert->holder, clock_now());
+    const struct link *holder = &insert->holder;
+    usec now = clock_now();
+    return holder->created_at < insert->replaces_before && holder->id != insert->link.id &&
+           holder->owner == insert->link.owner && link_is_dead(holder, now) &&
+           !link_is_blocked(holder, now);
 }
 
 static void yield_to(struct link_insert *insert, const struct link *holder)
@@ -139,19 +170,26 @@ static void recreate(struct db *db, struct link_insert *insert)
     }
 }
 
-/* Decides the inserts whose key is stored already, or is wanted by an earlier insert. */
-static void settle_collisions(struct db *db, struct link_insert **inserts, size_t count)
+static void find_holders(struct db *db, struct link_insert **inserts, size_t count)
 {
-    db_add(db, "SELECT " LINK_COLUMNS " FROM links l WHERE ");
+    db_add(db, "SELECT " LINK_COLUMNS " FROM links l FORCE INDEX (PRIMARY) WHERE ");
     for (size_t i = 0; i < count; i++)
-        link_rows_add_key_test(db, i, inserts[i]->link.key);
-    db_send(db);
+        link_rows_add_key(db, i, inserts[i]->link.key);
+    db_run(db, ")");
     while (db_next(db)) {
         struct link holder = link_rows_read(db);
         for (size_t i = 0; i < count; i++)
             if (link_key_equals(inserts[i]->link.key, holder.key))
                 yield_to(inserts[i], &holder);
     }
+}
+
+/* Decides the inserts whose key is stored already, or is wanted by an earlier insert. */
+static void settle_collisions(struct db *db, struct link_insert **inserts, size_t count)
+{
+    enum { KEYS_PER_STATEMENT = 200 }; /* a longer list takes the server longer for each key */
+    for (size_t done = 0; done < count; done += KEYS_PER_STATEMENT)
+        find_holders(db, inserts + done, LESSER(count - done, KEYS_PER_STATEMENT));
 
     for (size_t i = 0; i < count; i++) {
         if (inserts[i]->result == INSERT_TAKEN && may_replace(inserts[i]))

@@ -28,7 +28,7 @@ enum insert_result {
 
 struct link_insert {
     struct link link;
-    bool may_recreate; /* may replace a dead link of the same owner */
+    usec replaces_before; /* it may replace the same owner's dead link that is older than this */
     struct arena *arena;
     enum insert_result result;
     struct link holder; /* on INSERT_REPEATED or INSERT_TAKEN; it points into arena */

@@ -77,6 +77,8 @@ static void visit_shard(struct store *store, int shard, struct routed *pieces, s
     if (!journey->writes)
         journey->work(db, share);
     enum db_status status = journey->writes ? db_transact(db, write_share, journey) : db_status(db);
+    if (journey->writes)
+        store_note_write(store, shard, status);
     for (size_t i = 0; i < count; i++) {
         if (is_waiting(&pieces[i]) && shard_of[pieces[i].bucket] == shard) {
             pieces[i].status = status;

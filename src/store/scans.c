@@ -68,8 +68,10 @@ static void save_share(struct db *db, const struct shard_share *share)
                DB_TEXT(outcome->hops));
         for (; next < share->count && have_same_outcome(outcome, records[next]); next++) {
             const struct link *link = &records[next]->link;
-            link_rows_add_key_test(db, next - first, link->key);
-            db_add(db, " AND l.id = ? AND l.block = ?", DB_INT(link->id), DB_INT(link->block));
+            if (next > first)
+                db_add(db, " OR ");
+            db_add(db, "l.bucket = ? AND l.domain = ? AND l.code = ? AND l.id = ? AND l.block = ?",
+                   DB_LINK_KEY(link->key), DB_INT(link->id), DB_INT(link->block));
         }
         db_send(db);
     }

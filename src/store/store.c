@@ -4,6 +4,8 @@
 
 #include "util/memory.h"
 
+#define STALL_MEMORY (10 * SECOND)
+
 struct store_commons *store_commons_new(void)
 {
     struct store_commons *commons = memory_new_shared(sizeof *commons);
@@ -95,6 +97,26 @@ bool store_is_down(const struct store *store, uint16_t bucket)
 {
     uint8_t shard = store->directory.shard_of[bucket];
     return shard == NO_SHARD || breaker_is_open(&store->commons->health[shard].breaker);
+}
+
+void store_note_write(struct store *store, int shard, enum db_status status)
+{
+    _Atomic usec *until = &store->commons->health[shard].stalled_until;
+    if ((status == DB_CONFLICT || status == DB_DOWN) &&
+        !breaker_is_open(&store->commons->health[shard].breaker))
+        atomic_store(until, clock_steady() + STALL_MEMORY);
+    else if (status == DB_OK && atomic_load(until))
+        atomic_store(until, 0);
+}
+
+uint64_t store_stalled_shards(const struct store *store)
+{
+    uint64_t stalled = 0;
+    usec now = clock_steady();
+    for (int shard = 0; shard < store->settings->shard_count; shard++)
+        stalled |= (uint64_t)(atomic_load(&store->commons->health[shard].stalled_until) > now)
+                   << shard;
+    return stalled;
 }
 
 enum lookup store_next_row(struct db *db)

@@ -46,6 +46,13 @@ MUST_CHECK bool store_restore_directory(struct store *store);
 /* Whether the shard that the map names for the bucket is known to be down. */
 bool store_is_down(const struct store *store, uint16_t bucket);
 
+/* Notes how a write went. A shard that is locked for a backup or has a full disk still answers its
+ * probe, so only this shows that it is no place for new links. */
+void store_note_write(struct store *store, int shard, enum db_status status);
+
+/* A bit for each shard on which a write has just run out of time. */
+uint64_t store_stalled_shards(const struct store *store);
+
 /* What a statement that looked for one row found. After LOOKUP_FOUND that row is current. */
 MUST_CHECK enum lookup store_next_row(struct db *db);
 

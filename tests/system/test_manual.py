@@ -21,8 +21,8 @@ def commands_of(program):
 def test_a_manual_page_has_every_command_and_option(program):
     page = page_text(f"{program}.{PAGES[program]}")
     for command in commands_of(program) or [""]:
-        options = re.findall(r"^  (--[a-z-]+)", run(BIN / program, *command.split(), "--help").stdout,
-                             re.M)
+        help_text = run(BIN / program, *command.split(), "--help").stdout
+        options = re.findall(r"^  (--[a-z-]+)", help_text, re.M)
         assert options
         assert [word for word in [command, *options] if word not in page] == []
 

@@ -4,8 +4,8 @@
 
 #include "clicks/country.h"
 #include "clicks/referrer.h"
-#include "clicks/tally.h"
 #include "clicks/spool.h"
+#include "clicks/tally.h"
 #include "unit.h"
 
 static struct click example(void)

@@ -1,9 +1,9 @@
 // Makes each of the client's calls, and prints what it gave as JSON.
 // Usage: SIGNATURE=KEY node drive.cjs ENDPOINT LONG-URL KEYWORD TITLE
 /* global fetch, process */
-"use strict";
+'use strict';
 
-const { runInThisContext } = require("node:vm");
+const { runInThisContext } = require('node:vm');
 
 // The client is made for browsers: it speaks JSONP, by adding a script to the page.
 const head = {
@@ -23,7 +23,7 @@ globalThis.document = {
   }),
 };
 
-const yourls = require("yourls-api");
+const yourls = require('yourls-api');
 
 async function main([endpoint, longUrl, keyword, title]) {
   yourls.connect(endpoint, { signature: process.env.SIGNATURE });
@@ -32,7 +32,7 @@ async function main([endpoint, longUrl, keyword, title]) {
     shorten,
     expand: await new Promise((done) => yourls.url(shorten.shorturl).expand(done)),
     urlStats: await new Promise((done) => yourls.url(keyword).stats(done)),
-    stats: await new Promise((done) => yourls.stats({ filter: "last", limit: 5 }, done)),
+    stats: await new Promise((done) => yourls.stats({ filter: 'last', limit: 5 }, done)),
     dbStats: await new Promise((done) => yourls.db.stats(done)),
     version: await new Promise((done) => yourls.version(done)),
   };

@@ -18,6 +18,7 @@ grep '^[0-9*]' /etc/cron.d/brevis | while read -r _ _ _ _ _ user job; do
 done
 [[ $(mariadb -N -e 'SELECT COUNT(*) FROM brevis.job_runs') == 3 ]]
 
+[[ $(curl -sS -o /dev/null -w '%{redirect_url}' "http://$domain/console/") == "https://$domain/console/" ]]
 call /console/ | grep -c '<script'
 call /console/chart.js | grep -c Chart
 [[ $(stat -c '%U %G %a' /etc/brevis/brevis.conf) == "root brevis 640" ]]

@@ -1,0 +1,76 @@
+"""Repeating a request, or deleting a link and making it again, undoes nothing."""
+
+import datetime
+import json
+
+import pytest
+
+from harness import unique, wait_until
+
+pytestmark = pytest.mark.core
+
+
+def test_making_an_alias_again_does_not_lift_its_block(stack, api):
+    alias = unique("phish")
+    api.shorten("https://example.com/", customAlias=alias)
+    assert api.delete(f"/{alias}").status == 200
+    stack.ctl("link", "block", f"{stack.url}/{alias}")
+    body = {"longUrl": "https://example.com/", "customAlias": alias}
+    assert api.post("/shorten", json=body).status == 409
+    stack.ctl("link", "unblock", alias)
+    assert api.post("/shorten", json=body).status == 201
+
+
+def test_a_repeated_request_does_not_bring_a_replaced_link_back(api):
+    alias, headers = unique("again"), {"Idempotency-Key": unique("key")}
+    body = {"longUrl": "https://example.com/first", "customAlias": alias}
+    assert api.post("/shorten", json=body, headers=headers).status == 201
+    api.delete(f"/{alias}")
+    api.shorten("https://example.com/second", customAlias=alias)
+    assert api.delete(f"/api/links/{alias}").status == 200
+    for _ in range(2):
+        assert api.post("/shorten", json=body, headers=headers).status == 409
+        assert api.visit(alias).status == 410
+
+
+def test_a_request_that_is_repeated_after_its_expiry_gives_the_first_link(api):
+    soon = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(seconds=3)
+    body = {"longUrl": "https://example.com/", "expiresAt": soon.isoformat()}
+
+    def send():
+        one = api.post("/shorten", json=body, headers={"Idempotency-Key": "one"})
+        many = api.post("/api/links", json={"links": [body]}, headers={"Idempotency-Key": "many"})
+        assert one.status == 201
+        return one.json["code"], many.json["results"][0]["code"]
+
+    codes = send()
+    wait_until(lambda: api.visit(codes[0]).status == 410, "the expiry")
+    assert send() == codes
+    assert api.post("/shorten", json=body, headers={"Idempotency-Key": "new"}).status == 400
+
+
+def test_a_member_that_is_sent_twice_is_refused(api):
+    text = json.dumps({"longUrl": "https://example.com/", "expiresIn": "1h"})
+    reply = api.post("/shorten", body=text[:-1] + ', "expiresIn": null}')
+    assert reply.status == 400 and "more than once" in reply.json["detail"]
+
+
+def test_a_blank_password_does_not_make_a_link_public(api):
+    code = api.shorten("https://example.com/", password="secret")["code"]
+    assert api.patch(f"/api/links/{code}", json={"password": ""}).status == 400
+    assert api.visit(code).status == 401
+
+
+def test_a_post_to_the_preview_uses_no_click(stack, api):
+    code = api.shorten("https://example.com/", maxClicks=1)["code"]
+    assert stack.client().post(f"/{code}+").status == 405
+    assert stack.client().post(f"/{code}").status == 303
+
+
+def test_new_links_keep_off_a_shard_that_takes_no_writes(breakable):
+    api = breakable.new_user()
+    with breakable.connect("shard1") as backup:
+        backup.cursor().execute("FLUSH TABLES WITH READ LOCK")
+        wait_until(lambda: api.shorten() and api.get("/api/ready").json["status"] == "degraded",
+                   "a write to run out of time")
+        assert {breakable.shard_of(api.shorten()["code"]) for _ in range(10)} == {"shard0"}
