@@ -166,6 +166,7 @@ transfer = \
 	src/transfer/draft.c src/transfer/draft.h \
 	src/transfer/export.c src/transfer/export.h \
 	src/transfer/import.c src/transfer/import.h \
+	src/transfer/import_log.c src/transfer/import_log.h \
 	src/transfer/ledger.c src/transfer/ledger.h \
 	src/transfer/read_json.c \
 	src/transfer/read_table.c \

@@ -122,6 +122,24 @@ static bool has_forbidden_character(const char *host)
     return false;
 }
 
+/* host_encode is stricter than a browser, so only what it wrote counts here. A label for which it
+ * writes nothing becomes _, so that the domains above it can still be found on a list. */
+static char *encode_labels(const char *host, struct arena *arena)
+{
+    struct text_list labels = text_split(arena, host, ".");
+    struct buffer encoded = {0};
+    for (size_t i = 0; i < labels.count; i++) {
+        size_t start = encoded.length;
+        if (host_encode(labels.items[i], strlen(labels.items[i]), &encoded) &&
+            encoded.length == start)
+            buffer_add_char(&encoded, '_');
+        buffer_add_char(&encoded, '.');
+    }
+    char *text = arena_text(arena, buffer_text(&encoded));
+    buffer_free(&encoded);
+    return text;
+}
+
 static bool read_host(const char *bytes, size_t length, struct arena *arena,
                       struct canonical_url *url)
 {
@@ -134,16 +152,10 @@ static bool read_host(const char *bytes, size_t length, struct arena *arena,
         return url->host;
     }
 
-    if (!text_is_ascii(host, length)) {
-        /* Its verdict is stricter than a browser's. What counts is that it came to the last label:
-         * it stops after the dot before one that it cannot encode. */
-        struct buffer encoded = {0};
-        drop_stray_dots(host);
-        const char *cause = host_encode(host, strlen(host), &encoded);
-        bool usable = !cause || (encoded.length && encoded.bytes[encoded.length - 1] != '.');
-        host = arena_text(arena, usable ? buffer_text(&encoded) : "");
-        buffer_free(&encoded);
-    }
+    if (!text_is_utf8(host, length))
+        return false;
+    if (!text_is_ascii(host, length))
+        host = encode_labels(drop_stray_dots(host), arena);
     url->host = text_lower(drop_stray_dots(host));
     length = strlen(host);
     if (!length || length > HOST_MAX || has_forbidden_character(host))

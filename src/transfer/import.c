@@ -1,7 +1,6 @@
 #include "transfer/import.h"
 
 #include <sodium.h>
-#include <stdarg.h>
 #include <unistd.h>
 
 #include "link/code.h"
@@ -11,10 +10,9 @@
 #include "transfer/arrivals.h"
 #include "transfer/cells.h"
 #include "transfer/draft.h"
+#include "transfer/import_log.h"
 #include "transfer/roster.h"
 #include "util/log.h"
-
-enum { NOTICES_MAX = 100 };
 
 struct importer {
     struct service *service;
@@ -25,7 +23,6 @@ struct importer {
     struct arena arena;
 
     /* From the first reading. */
-    long rows;
     struct date_survey dates;
     enum date_order usual_order, order;
 
@@ -35,56 +32,12 @@ struct importer {
 
     struct link defaults;
     const char *lock; /* the hash of a password that nobody knows */
-    const char *notices[NOTICES_MAX];
-    size_t notice_count;
 
-    bool shows_progress, progress_shown;
-    long rows_read, added, present, refused;
+    struct import_log log;
+    long added, present;
 };
 
-/* Telling the operator */
-
-static void hide_progress(struct importer *importer)
-{
-    if (importer->progress_shown)
-        fputs("\r\033[K", stderr);
-    importer->progress_shown = false;
-}
-
-static void show_progress(struct importer *importer)
-{
-    if (importer->shows_progress)
-        fprintf(stderr, "\r%ld of %ld rows (%ld%%)", importer->rows_read, importer->rows,
-                100 * importer->rows_read / GREATER(importer->rows, 1));
-    importer->progress_shown = importer->shows_progress;
-}
-
-enum severity { WARNING, REFUSAL };
-
-PRINTF_LIKE(4, 5)
-static void tell(struct importer *importer, enum severity severity, long line, const char *format,
-                 ...)
-{
-    char message[800];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    hide_progress(importer);
-    (severity == REFUSAL ? log_error : log_warning)("%s:%ld: %s", importer->source.name, line,
-                                                    message);
-    importer->refused += severity == REFUSAL;
-}
-
-/* For what holds for many rows alike. */
-static void tell_once(struct importer *importer, long line, const char *notice)
-{
-    if (importer->notice_count == NOTICES_MAX ||
-        text_list_has((struct text_list){importer->notices, importer->notice_count}, notice))
-        return;
-    importer->notices[importer->notice_count++] = arena_text(&importer->arena, notice);
-    tell(importer, WARNING, line, "%s", notice);
-}
+/* Storing */
 
 static const char *standing_of(const struct link *link, usec now)
 {
@@ -101,34 +54,36 @@ static void tell_outcome(struct importer *importer, const struct arrival *arriva
     const char *code = link->key.code;
     if (arrival->outcome == ARRIVAL_TAKEN) {
         bool same_url = holder && strcmp(holder->url, link->url) == 0;
-        tell(importer, REFUSAL, arrival->line, "code %s is taken by %s", code,
-             same_url ? "another user's link" : "a link to another target");
+        import_log_line(&importer->log, REFUSAL, arrival->line, "code %s is taken by %s", code,
+                        same_url ? "another user's link" : "a link to another target");
         return;
     }
     ++*(arrival->outcome == ARRIVAL_NEW ? &importer->added : &importer->present);
     if (arrival->wants_code) {
-        hide_progress(importer);
+        import_log_hide_progress(&importer->log);
         printf("%s\t%s\n",
                domains_short_url(importer->service, link->key, &importer->arrivals.arena),
                link->url);
     }
 
     if (arrival->replaces && arrival->outcome == ARRIVAL_NEW)
-        tell(importer, WARNING, arrival->line, "%s replaces a deleted link to another target",
-             code);
+        import_log_line(&importer->log, WARNING, arrival->line,
+                        "%s replaces a deleted link to another target", code);
 
     usec now = clock_now();
     if (holder && strcmp(standing_of(holder, now), standing_of(link, now)) != 0)
-        tell(importer, WARNING, arrival->line, "%s is %s in the file, but stays %s as it is here",
-             code, standing_of(link, now), standing_of(holder, now));
+        import_log_line(&importer->log, WARNING, arrival->line,
+                        "%s is %s in the file, but stays %s as it is here", code,
+                        standing_of(link, now), standing_of(holder, now));
     else if (!holder && strcmp(link->password_hash, importer->lock) == 0 && *importer->lock)
-        tell(importer, WARNING, arrival->line,
-             "%s had a password, which is not imported: it stays locked until its owner sets a new "
-             "one, in the console or with PATCH /api/links/%s",
-             code, code);
+        import_log_line(
+            &importer->log, WARNING, arrival->line,
+            "%s had a password, which is not imported: it stays locked until its owner sets a new "
+            "one, in the console or with PATCH /api/links/%s",
+            code, code);
     else if (!holder && link->block == BLOCK_OPERATOR && link_is_blocked(link, now))
-        tell(importer, WARNING, arrival->line,
-             "%s was blocked, and stays so until brevisctl link unblock", code);
+        import_log_line(&importer->log, WARNING, arrival->line,
+                        "%s was blocked, and stays so until brevisctl link unblock", code);
 }
 
 static bool store_batch(struct importer *importer)
@@ -145,10 +100,10 @@ static bool store_batch(struct importer *importer)
     arrivals_clear(arrivals);
     fflush(stdout);
     if (!stopped_at) {
-        show_progress(importer);
+        import_log_show_progress(&importer->log);
         return true;
     }
-    hide_progress(importer);
+    import_log_hide_progress(&importer->log);
     log_error("%s:%ld: stopped, as a shard does not answer: run the same command again when it "
               "does, which doubles nothing",
               importer->source.name, stopped_at);
@@ -190,16 +145,17 @@ static void choose_owner(struct importer *importer, const struct import_row *row
     if (owner)
         draft->link.owner = owner->id;
     else if (*draft->owner)
-        tell_once(importer, row->line,
-                  arena_format(row->arena, "there is no user %.64s, so their links go to %s",
-                               draft->owner, importer->options->user->name));
+        import_log_once(&importer->log, row->line,
+                        arena_format(row->arena, "there is no user %.64s, so their links go to %s",
+                                     draft->owner, importer->options->user->name));
     owner = owner ? owner : importer->options->user;
     if (owner->disabled)
-        tell_once(importer, row->line,
-                  arena_format(
-                      row->arena,
-                      "%s is disabled, and cannot manage these links until brevisctl user enable",
-                      owner->name));
+        import_log_once(
+            &importer->log, row->line,
+            arena_format(
+                row->arena,
+                "%s is disabled, and cannot manage these links until brevisctl user enable",
+                owner->name));
 }
 
 static void lock_link(struct importer *importer, struct link *link)
@@ -245,24 +201,26 @@ static void tell_place(struct importer *importer, const struct import_row *row,
                        const struct place *place, const char *folder)
 {
     if (place->unknown_host)
-        tell_once(
-            importer, row->line,
+        import_log_once(
+            &importer->log, row->line,
             arena_format(row->arena,
                          "%.253s is not a domain here, so its links go to the default one and stay "
                          "there: if it is yours, add it first with brevisctl domain add",
                          place->host));
     if (domains_is_removed(importer->service, place->key.domain))
-        tell_once(importer, row->line,
-                  arena_format(
-                      row->arena,
-                      "%.253s has been removed, so its links answer 410 until brevisctl domain add",
-                      place->host));
+        import_log_once(
+            &importer->log, row->line,
+            arena_format(
+                row->arena,
+                "%.253s has been removed, so its links answer 410 until brevisctl domain add",
+                place->host));
     if (folder)
-        tell_once(importer, row->line,
-                  arena_format(row->arena,
-                               "the links in %.253s/%.200s/ lose that folder: have the web server "
-                               "redirect it to /",
-                               place->host, folder));
+        import_log_once(
+            &importer->log, row->line,
+            arena_format(row->arena,
+                         "the links in %.253s/%.200s/ lose that folder: have the web server "
+                         "redirect it to /",
+                         place->host, folder));
 }
 
 /* A row's clicks are counted once: for a name that was printed at our address if it has one, and
@@ -294,8 +252,9 @@ static bool add_links(struct importer *importer, const struct import_row *row,
         if (place->is_guest != importer->takes_guests)
             continue;
         if (place->fault) {
-            tell(importer, REFUSAL, row->line, "code \"%s\" %s",
-                 cell_label(place->key.code, CODE_MAX, row->arena, &(bool){0}), place->fault);
+            import_log_line(&importer->log, REFUSAL, row->line, "code \"%s\" %s",
+                            cell_label(place->key.code, CODE_MAX, row->arena, &(bool){0}),
+                            place->fault);
             continue;
         }
         tell_place(importer, row, place, draft->names[i].folder);
@@ -320,21 +279,21 @@ static bool add_links(struct importer *importer, const struct import_row *row,
 static bool import_row(const struct import_row *row, void *context)
 {
     struct importer *importer = context;
-    importer->rows_read++;
+    importer->log.rows_read++;
     struct draft draft;
     struct refusal refusal;
     if (!draft_read(row, &importer->defaults, importer->order, &draft, &refusal) ||
         !accept_target(importer, &draft.link, row->arena, &refusal)) {
         if (!importer->takes_guests)
-            tell(importer, REFUSAL, row->line, "%s", refusal.detail);
+            import_log_line(&importer->log, REFUSAL, row->line, "%s", refusal.detail);
         return true;
     }
     if (draft.mended_title && !importer->takes_guests)
-        tell(importer, WARNING, row->line,
-             "the title was mended to one line of at most 1000 bytes");
+        import_log_line(&importer->log, WARNING, row->line,
+                        "the title was mended to one line of at most 1000 bytes");
     if (draft.mended_tags && !importer->takes_guests)
-        tell(importer, WARNING, row->line,
-             "the tags were mended to at most 20, each one line of at most 64 bytes");
+        import_log_line(&importer->log, WARNING, row->line,
+                        "the tags were mended to at most 20, each one line of at most 64 bytes");
     if (draft.needs_password)
         lock_link(importer, &draft.link);
     choose_owner(importer, row, &draft);
@@ -346,7 +305,7 @@ static bool import_row(const struct import_row *row, void *context)
 static bool survey_row(const struct import_row *row, void *context)
 {
     struct importer *importer = context;
-    importer->rows++;
+    importer->log.rows++;
     importer->arrivals.ledger.capacity += 2; /* a target and a code, or two codes */
     if (row->dialect == DIALECT_BITLY)
         importer->usual_order = DATES_MONTH_FIRST;
@@ -376,7 +335,7 @@ static bool settle_dates(struct importer *importer)
 static bool store_rows(struct importer *importer, bool guests)
 {
     importer->takes_guests = guests;
-    importer->rows_read = 0;
+    importer->log.rows_read = 0;
     return read_rows(importer, import_row) && store_batch(importer);
 }
 
@@ -392,12 +351,12 @@ static bool run(struct importer *importer)
     }
     bool finished =
         store_rows(importer, false) && (!importer->has_guests || store_rows(importer, true));
-    hide_progress(importer);
+    import_log_hide_progress(&importer->log);
     log_info("%s%ld %s, %ld already there, %ld refused",
              importer->options->dry_run ? "dry run: " : "", importer->added,
              importer->options->dry_run ? "to import" : "imported", importer->present,
-             importer->refused);
-    return finished && !importer->refused;
+             importer->log.refused);
+    return finished && !importer->log.refused;
 }
 
 bool import_links(struct service *service, const struct import_options *options)
@@ -408,15 +367,17 @@ bool import_links(struct service *service, const struct import_options *options)
         .arrivals = {service, options->dry_run},
         .defaults = shorten_defaults(service, options->user->id),
         .lock = "",
-        .shows_progress = isatty(STDERR_FILENO),
+        .log.shows_progress = isatty(STDERR_FILENO),
     };
     importer.defaults.expires_at = NEVER; /* old links are in print */
     if (!source_open(&importer.source, options->path, options->encoding))
         return false;
+    importer.log.file = importer.source.name;
     bool done = run(&importer);
     source_close(&importer.source);
     roster_free(&importer.roster);
     arrivals_free(&importer.arrivals);
+    arena_free(&importer.log.arena);
     arena_free(&importer.arena);
     return done;
 }

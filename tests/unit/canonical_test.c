@@ -45,7 +45,7 @@ TEST(all_spellings_of_a_url_come_to_one)
         {"marks that browsers allow", "http://a$b!*(,)~.example/", "a$b!*(,)~.example/"},
         {"a mark beside an international label", "http://a$b.bücher.example./",
          "a$b.xn--bcher-kva.example/"},
-        {"a mark in an international label", "http://ü$.example/", "xn--$-dha.example/"},
+        {"a label that only a browser can encode", "http://ü$.example/", "_.example/"},
         {"a forbidden mark", "http://a^b.example/", NULL},
         {"an escaped slash in the host", "http://a.example%2F.b.example/", NULL},
         {"a full-width slash in the host", "http://a.example／.b.example/", NULL},

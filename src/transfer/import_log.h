@@ -1,0 +1,32 @@
+/* What an import tells the operator: its progress, and what it has to say about lines. */
+#ifndef TRANSFER_IMPORT_LOG_H
+#define TRANSFER_IMPORT_LOG_H
+
+#include "util/text.h"
+
+enum { NOTICES_MAX = 100 };
+
+struct import_log {
+    const char *file;
+    bool shows_progress, progress_shown;
+    long rows, rows_read, refused;
+    struct arena arena;
+    const char *notices[NOTICES_MAX];
+    size_t notice_count;
+};
+
+enum severity { WARNING, REFUSAL };
+
+void import_log_show_progress(struct import_log *log);
+
+/* Call before writing anything else to the terminal. */
+void import_log_hide_progress(struct import_log *log);
+
+PRINTF_LIKE(4, 5)
+void import_log_line(struct import_log *log, enum severity severity, long line, const char *format,
+                     ...);
+
+/* A warning that holds for many rows alike. */
+void import_log_once(struct import_log *log, long line, const char *notice);
+
+#endif
