@@ -1,5 +1,8 @@
 """GET /api/links, /api/me/totals and /api/me/tags."""
 
+import os
+import signal
+
 import pytest
 
 from harness import unique, wait_until
@@ -219,12 +222,16 @@ class Crowd:
         return sum(int(value) for _, value in counters)
 
     def cost(self, client, **query):
-        """The rows read for a page. The least of three leaves out the housekeeping."""
-        costs = []
-        for _ in range(3):
-            before = self.rows_read()
-            client.get("/api/links", query=query).expect(200)
-            costs.append(self.rows_read() - before)
+        """The rows read for a page. The least of three leaves out a look-up of the key."""
+        costs, keeper = [], self.stack.keeper()
+        os.kill(keeper, signal.SIGSTOP)  # It reads rows too, several times a second.
+        try:
+            for _ in range(3):
+                before = self.rows_read()
+                client.get("/api/links", query=query).expect(200)
+                costs.append(self.rows_read() - before)
+        finally:
+            os.kill(keeper, signal.SIGCONT)
         return min(costs)
 
     def costs(self):
@@ -241,6 +248,7 @@ class Crowd:
 @pytest.fixture(scope="module")
 def crowd(module_stack):
     crowd = Crowd(module_stack())
+    crowd.stack.stop("aggregate")
     crowd.grow(2)
     crowd.costs_when_small = crowd.costs()
     crowd.grow(19)

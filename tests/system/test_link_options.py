@@ -104,7 +104,7 @@ def test_a_password_keeps_the_target_from_all_who_lack_it(web_stack, web_api):
     assert link["hasPassword"] and 'type="password"' in form.text
     for reply, status in [
         (form, 401), (visitor.visit(code, BOT), 401), (visitor.head(f"/{code}"), 401),
-        (visitor.visit(code + "+"), 200), (visitor.post(f"/{code}+"), 401),
+        (visitor.visit(code + "+"), 200), (visitor.post(f"/{code}+"), 405),
         (visitor.get(f"/{code}", query={"password": PASSWORD}), 401),
         (unlock(visitor, code, "wrong"), 401), (unlock(visitor, code, ""), 401),
         (visitor.post(f"/{code}", json={"password": None}), 401),
