@@ -81,7 +81,7 @@ static bool set_disabled(const struct invocation *invocation, struct user *user,
 
 static bool disable(struct invocation *invocation)
 {
-    struct user user;
+    struct user user = {0};
     size_t count;
     if (!change(invocation, set_disabled, &user))
         return false;
@@ -95,7 +95,7 @@ static bool disable(struct invocation *invocation)
 
 static bool enable(struct invocation *invocation)
 {
-    struct user user;
+    struct user user = {0};
     size_t count;
     if (!change(invocation, set_disabled, &user))
         return false;
