@@ -10,7 +10,7 @@ import threading
 from collections import Counter
 from pathlib import Path
 
-from harness import BIN, sanitizers, unique, wait_until
+from harness import BIN, Background, sanitizers, unique, wait_until
 
 # The statement that ends each step of a move.
 STEPS = {
@@ -130,7 +130,7 @@ class Mover:
             client.shutdown(socket.SHUT_RDWR)
 
 
-class Traffic:
+class Traffic(Background):
     """Creates, visits and deletes until it is left. Any answer but the right one is a failure."""
 
     OPERATIONS_MAX = 20000
@@ -141,15 +141,8 @@ class Traffic:
         self.threads = [threading.Thread(target=self._run, args=(client, random.Random(seed)))
                         for seed, client in enumerate(clients)]
 
-    def __enter__(self):
-        for thread in self.threads:
-            thread.start()
-        return self
-
     def __exit__(self, *_):
-        self.stopping.set()
-        for thread in self.threads:
-            thread.join()
+        super().__exit__()
         assert not self.failures
 
     def _run(self, api, chance):

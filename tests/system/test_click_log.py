@@ -17,7 +17,7 @@ import pytest
 
 from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
                       wait_for_shipping)
-from harness import BIN, at_once, unique, wait_until
+from harness import BIN, Background, at_once, unique, wait_until
 
 
 def links_on_each_shard(stack, api):
@@ -39,7 +39,7 @@ def tail_from(stack, positions, *options):
     return [BIN / "brevisctl", "--config", stack.config, "clicks", "tail", *places, *options]
 
 
-class Crowd:
+class Crowd(Background):
     """Visitors who keep clicking until the block ends, and count their redirects."""
 
     SIZE = 4
@@ -60,16 +60,6 @@ class Crowd:
     def wait_for_more(self, count=100):
         goal = len(self.redirects) + count
         wait_until(lambda: len(self.redirects) >= goal, "more redirects", interval=0.01)
-
-    def __enter__(self):
-        for thread in self.threads:
-            thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self.stopping.set()
-        for thread in self.threads:
-            thread.join()
 
 
 def kill(pid):

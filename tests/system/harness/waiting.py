@@ -32,3 +32,17 @@ def at_once(function, items):
 
     with ThreadPoolExecutor(len(items)) as pool:
         return list(pool.map(call, items))
+
+
+class Background:
+    """Runs self.threads during a `with` block. They must end once self.stopping is set."""
+
+    def __enter__(self):
+        for thread in self.threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stopping.set()
+        for thread in self.threads:
+            thread.join()
