@@ -10,9 +10,19 @@
 /* A round is repeated for generated codes that were taken, or whose shard turned out to be down. */
 enum { ROUNDS = 16 };
 
+/* Lists go by this time, so the links of one call must not share a microsecond. */
+static usec next_moment(void)
+{
+    static _Thread_local usec last;
+    usec now;
+    while ((now = clock_now()) == last)
+        continue;
+    return last = now;
+}
+
 struct link shorten_defaults(const struct service *service, int64_t owner)
 {
-    struct link link = link_blank(clock_now());
+    struct link link = link_blank(next_moment());
     usec lifetime = service->settings->links.lifetime;
     link.owner = owner;
     link.expires_at = lifetime == NEVER ? NEVER : link.created_at + lifetime;

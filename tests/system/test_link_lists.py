@@ -287,3 +287,8 @@ def test_rows_in_a_bucket_that_the_shard_does_not_own_count_for_nothing(stack, a
     finally:
         for table in tables:
             stack.sql("shard1", f"DELETE FROM {table} WHERE code = %s", link["code"])
+
+
+def test_the_links_of_a_bulk_call_are_listed_in_its_order(api):
+    codes = codes_of(shorten_many(api, [{}] * 1000))
+    assert listed(api, limit=1000) == codes[::-1]
