@@ -49,7 +49,8 @@ CREATE TABLE IF NOT EXISTS link_tags (
     KEY by_owner (owner, tag, created_at, id)
 ) ENGINE = InnoDB;
 
--- All-time clicks, for the links that have any.
+-- All-time clicks, for the links that have any. The latest hour and day in which people clicked are
+-- here too, and go to click_sums when a later one begins, so that counting mostly writes one row.
 CREATE TABLE IF NOT EXISTS link_totals (
     bucket              SMALLINT UNSIGNED NOT NULL,
     link_id             BIGINT NOT NULL,
@@ -60,6 +61,11 @@ CREATE TABLE IF NOT EXISTS link_totals (
     bot_clicks          BIGINT NOT NULL DEFAULT 0,
     imported_clicks     BIGINT NOT NULL DEFAULT 0, -- the parts of those two that an import brought
     imported_bot_clicks BIGINT NOT NULL DEFAULT 0,
+    latest_hour         BIGINT NOT NULL DEFAULT 0, -- its start
+    hour_clicks         BIGINT NOT NULL DEFAULT 0,
+    hour_breakdown      MEDIUMBLOB NULL,
+    day_clicks          BIGINT NOT NULL DEFAULT 0,
+    day_breakdown       MEDIUMBLOB NULL,
     PRIMARY KEY (bucket, link_id),
     KEY by_clicks (clicks),
     KEY by_owner (owner, clicks, bucket, link_id, bot_clicks) -- covers a user's totals

@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS click_positions (
     PRIMARY KEY (bucket, log)
 ) ENGINE = InnoDB;
 
--- People's clicks on a link in one hour or day.
+-- People's clicks on a link in one hour or day, except the latest, which link_totals has.
 CREATE TABLE IF NOT EXISTS click_sums (
     bucket    SMALLINT UNSIGNED NOT NULL,
     link_id   BIGINT NOT NULL,
@@ -36,8 +36,10 @@ CREATE TABLE IF NOT EXISTS click_sums (
     KEY by_age (hours, starts_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
--- When the last pass began that brought this shard's sums up to date.
 CREATE TABLE IF NOT EXISTS click_passes (
     one        TINYINT NOT NULL PRIMARY KEY DEFAULT 1,
-    counted_at BIGINT NOT NULL
+    counted_at BIGINT NOT NULL DEFAULT 0, -- when the last whole pass began
+    turns      BIGINT NOT NULL DEFAULT 0  -- changed by each transaction that adds sums
 ) ENGINE = InnoDB;
+
+INSERT INTO click_passes (one) VALUES (1) ON DUPLICATE KEY UPDATE one = one;

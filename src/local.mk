@@ -68,6 +68,7 @@ store = \
 	src/store/claims.c src/store/claims.h \
 	src/store/click_log.c src/store/click_log.h \
 	src/store/click_positions.c src/store/click_positions.h \
+	src/store/click_stats.c src/store/click_stats.h \
 	src/store/click_sums.c src/store/click_sums.h \
 	src/store/connection.c src/store/connection.h \
 	src/store/counter.c src/store/counter.h \

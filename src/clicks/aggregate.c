@@ -140,6 +140,7 @@ static void advance(struct db *db, const struct load *load, int log)
 static void write_load(struct db *db, void *context)
 {
     const struct load *load = context;
+    click_sums_take_turn(db);
     buckets_hold(db, &load->buckets);
     for (int log = 0; log < load->pass->shard_count; log++)
         advance(db, load, log);

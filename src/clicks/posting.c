@@ -8,29 +8,32 @@ struct desk {
     struct breakdown day, hour, fresh;
 };
 
-static struct link_total total_of(struct posting posting)
-{
-    struct link_total total = {posting.lines[0]->key, posting.lines[0]->link_id};
-    for (size_t i = 0; i < posting.count; i++) {
-        total.clicks += posting.lines[i]->clicks;
-        total.bot_clicks += posting.lines[i]->bot_clicks;
-    }
-    return total;
-}
-
 /* Lists the periods in which people clicked. */
-static void list_periods(struct posting posting, usec span, struct buffer *periods)
+static void list_periods(struct posting posting, usec span, struct link_sums *link)
 {
     usec last = -1;
     for (size_t i = 0; i < posting.count; i++) {
         const struct tally_line *line = posting.lines[i];
-        struct period_sum period = {line->key.bucket, line->link_id, span,
-                                    line->hour - line->hour % span};
-        if (line->clicks && period.starts_at != last) {
-            buffer_add(periods, &period, sizeof period);
-            last = period.starts_at;
+        usec starts_at = line->hour - line->hour % span;
+        if (line->clicks && starts_at != last) {
+            link->periods[link->period_count++] =
+                (struct period_sum){line->key.bucket, line->link_id, span, starts_at};
+            last = starts_at;
         }
     }
+}
+
+static struct link_sums outline(struct posting posting, struct arena *arena)
+{
+    struct link_sums link = {posting.lines[0]->key, posting.lines[0]->link_id};
+    for (size_t i = 0; i < posting.count; i++) {
+        link.clicks += posting.lines[i]->clicks;
+        link.bot_clicks += posting.lines[i]->bot_clicks;
+    }
+    link.periods = arena_new(arena, 2 * posting.count, sizeof *link.periods);
+    list_periods(posting, HOUR, &link);
+    list_periods(posting, DAY, &link);
+    return link;
 }
 
 /* Takes the period's lines from the front of *rest, and adds them to it and to the breakdown. */
@@ -64,48 +67,30 @@ static void add_to_hour(struct desk *desk, struct posting *rest, struct period_s
     hour->breakdown = breakdown_text(&desk->hour, &desk->arena);
 }
 
-/* A link's periods are its hours and then its days. Returns the next link's. */
-static struct period_sum *add_to_periods(struct desk *desk, struct posting posting,
-                                         struct period_sum *hour, const struct period_sum *end)
+static void add_to_periods(struct desk *desk, struct posting posting, struct link_sums *link)
 {
-    struct period_sum *day = hour;
-    while (day->span != DAY)
-        day++;
     struct posting for_days = posting, for_hours = posting;
-    for (; day < end && day->span == DAY; day++) {
+    struct period_sum *hour = link->periods;
+    for (struct period_sum *day = hour; day < link->periods + link->period_count; day++) {
+        if (day->span != DAY)
+            continue;
         add_to_day(desk, &for_days, day);
         for (; hour->span == HOUR && hour->starts_at < day->starts_at + DAY; hour++)
             add_to_hour(desk, &for_hours, hour);
     }
-    return day;
 }
 
 static void store_some(struct db *db, struct desk *desk, const struct posting *postings,
                        size_t count)
 {
-    struct link_total *totals = arena_new(&desk->arena, count, sizeof *totals);
+    struct link_sums *links = arena_new(&desk->arena, count, sizeof *links);
     for (size_t i = 0; i < count; i++)
-        totals[i] = total_of(postings[i]);
-    click_sums_add_totals(db, totals, count);
-
-    struct buffer listed = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (totals[i].counts) {
-            list_periods(postings[i], HOUR, &listed);
-            list_periods(postings[i], DAY, &listed);
-        }
-    }
-    if (!listed.length)
-        return;
-    struct period_sum *periods = (void *)listed.bytes, *next = periods;
-    size_t period_count = listed.length / sizeof *periods;
-
-    click_sums_read_periods(db, periods, period_count, &desk->arena);
+        links[i] = outline(postings[i], &desk->arena);
+    click_sums_read(db, links, count, &desk->arena);
     for (size_t i = 0; i < count; i++)
-        if (totals[i].counts && totals[i].clicks)
-            next = add_to_periods(desk, postings[i], next, periods + period_count);
-    click_sums_write_periods(db, periods, period_count);
-    buffer_free(&listed);
+        if (links[i].counts)
+            add_to_periods(desk, postings[i], &links[i]);
+    click_sums_write(db, links, count);
 }
 
 void posting_store(struct db *db, const struct posting *postings, size_t count,

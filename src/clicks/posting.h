@@ -1,5 +1,4 @@
-/* Adding tallied clicks to the stored sums. It writes a link's totals, and one row for each hour
- * and day, however many clicks and names there are. */
+/* Adding tallied clicks to the stored sums. */
 #ifndef CLICKS_POSTING_H
 #define CLICKS_POSTING_H
 
@@ -12,8 +11,8 @@ struct posting {
     size_t count;
 };
 
-/* In a transaction that has advanced the buckets' positions. The postings are sorted by bucket and
- * link id. Those of links that have been purged or replaced are dropped. */
+/* In a transaction that has its turn and has advanced the buckets' positions. The postings are
+ * sorted by bucket and link id. Those of links that have been purged or replaced are dropped. */
 void posting_store(struct db *db, const struct posting *postings, size_t count,
                    size_t referrers_per_day);
 

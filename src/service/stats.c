@@ -1,6 +1,6 @@
 #include "service/stats.h"
 
-#include "store/click_sums.h"
+#include "store/click_stats.h"
 #include "util/timestamp.h"
 
 enum { DEFAULT_HOURS = 24, DEFAULT_DAYS = 30 };
@@ -46,8 +46,8 @@ bool stats_get(struct link_access access, struct stats_range range, struct stats
         return refuse(refusal, PROBLEM_GONE, "the link has ended, and its stats have been removed");
     if (!check_kept(access.service->settings, &link, range, refusal))
         return false;
-    struct sums_query sums = {&link, range.span, range.from, range.to};
-    if (!click_sums_find(access.service->store, &sums, access.arena))
+    struct stats_query sums = {&link, range.span, range.from, range.to};
+    if (!click_stats_find(access.service->store, &sums, access.arena))
         return refuse_unavailable(refusal);
 
     *stats = (struct stats){sums.clicks, sums.bot_clicks, sums.counted_at, range,

@@ -3,170 +3,192 @@
 #include <stdlib.h>
 
 #include "store/link_rows.h"
-#include "store/routing.h"
 
-static int compare_totals(const void *one, const void *other)
+#define PERIOD_COLUMNS "bucket, link_id, hours, starts_at, clicks, breakdown"
+#define DB_PERIOD_KEY(period)                                                           \
+    DB_INT((period)->bucket), DB_INT((period)->link_id), DB_INT((period)->span / HOUR), \
+        DB_INT((period)->starts_at)
+
+/* An update, since on Galera a lock alone would not keep out an aggregator on another node. */
+void click_sums_take_turn(struct db *db)
 {
-    const struct link_total *a = one, *b = other;
+    db_run(db, "UPDATE click_passes SET turns = turns + 1 WHERE one = 1");
+}
+
+static struct period_sum *latest_of(struct link_sums *link, usec span)
+{
+    return span == HOUR ? &link->latest_hour : &link->latest_day;
+}
+
+/* Reading what is to be added to */
+
+static int compare_links(const void *one, const void *other)
+{
+    const struct link_sums *a = one, *b = other;
     return a->key.bucket != b->key.bucket ? ORDER_OF(a->key.bucket, b->key.bucket)
                                           : ORDER_OF(a->link_id, b->link_id);
 }
 
-static void find_links(struct db *db, struct link_total *totals, size_t count)
+/* Reads the clicks and the breakdown from that column on. */
+static void read_sum(const struct db *db, int column, struct arena *arena,
+                     struct period_sum *period)
+{
+    period->clicks = db_int(db, column);
+    period->breakdown = arena_text(arena, db_text(db, column + 1));
+}
+
+static void read_totals(struct db *db, struct link_sums *links, size_t count, struct arena *arena)
 {
     db_add(db,
-           "SELECT bucket, id, owner FROM links FORCE INDEX (PRIMARY) WHERE state <> ? "
-           "AND (bucket, domain, code) IN (",
+           "SELECT l.bucket, l.id, l.owner, t.latest_hour, t.hour_clicks, t.hour_breakdown, "
+           "t.day_clicks, t.day_breakdown FROM links l FORCE INDEX (PRIMARY) "
+           "LEFT JOIN link_totals t ON t.bucket = l.bucket AND t.link_id = l.id "
+           "WHERE l.state <> ? AND ",
            DB_INT(LINK_PURGED));
     for (size_t i = 0; i < count; i++) {
-        db_add_comma(db, i);
-        db_add(db, "(?,?,?)", DB_LINK_KEY(totals[i].key));
-        totals[i].counts = false;
+        link_rows_add_key(db, i, links[i].key);
+        links[i].counts = false;
     }
     db_run(db, ")");
+
     while (db_next(db)) {
-        struct link_total wanted = {.key.bucket = (uint16_t)db_int(db, 0),
-                                    .link_id = db_int(db, 1)};
-        struct link_total *total = bsearch(&wanted, totals, count, sizeof wanted, compare_totals);
-        if (total) {
-            total->counts = true;
-            total->owner = db_int(db, 2);
-        }
-    }
-}
-
-void click_sums_add_totals(struct db *db, struct link_total *totals, size_t count)
-{
-    find_links(db, totals, count);
-    size_t rows = 0;
-    for (const struct link_total *total = totals; total < totals + count; total++) {
-        if (!total->counts)
+        struct link_sums wanted = {.key.bucket = (uint16_t)db_int(db, 0), .link_id = db_int(db, 1)};
+        struct link_sums *link = bsearch(&wanted, links, count, sizeof wanted, compare_links);
+        if (!link)
             continue;
-        db_add(db, rows++ ? ", "
-                          : "INSERT INTO link_totals (bucket, domain, code, link_id, owner, "
-                            "clicks, bot_clicks) VALUES ");
-        db_add(db, "(?,?,?,?,?,?,?)", DB_LINK_KEY(total->key), DB_INT(total->link_id),
-               DB_INT(total->owner), DB_INT(total->clicks), DB_INT(total->bot_clicks));
+        link->counts = true;
+        link->owner = db_int(db, 2);
+        usec hour = db_int(db, 3);
+        link->latest_hour = (struct period_sum){link->key.bucket, link->link_id, HOUR, hour};
+        link->latest_day =
+            (struct period_sum){link->key.bucket, link->link_id, DAY, hour - hour % DAY};
+        read_sum(db, 4, arena, &link->latest_hour);
+        read_sum(db, 6, arena, &link->latest_day);
     }
-    if (rows)
-        db_run(db, " ON DUPLICATE KEY UPDATE clicks = clicks + VALUES(clicks), "
-                   "bot_clicks = bot_clicks + VALUES(bot_clicks)");
 }
 
-#define PERIOD_COLUMNS "bucket, link_id, hours, starts_at, clicks, breakdown"
-#define DB_PERIOD_KEY(period)                                                        \
-    DB_INT((period).bucket), DB_INT((period).link_id), DB_INT((period).span / HOUR), \
-        DB_INT((period).starts_at)
-
-static struct period_sum read_period(const struct db *db, struct arena *arena)
+static void read_earlier(struct db *db, struct period_sum *const *periods, size_t count,
+                         struct arena *arena)
 {
-    return (struct period_sum){.bucket = (uint16_t)db_int(db, 0),
-                               .link_id = db_int(db, 1),
-                               .span = db_int(db, 2) * HOUR,
-                               .starts_at = db_int(db, 3),
-                               .clicks = db_int(db, 4),
-                               .breakdown = arena_text(arena, db_text(db, 5))};
-}
-
-static int compare_periods(const void *one, const void *other)
-{
-    const struct period_sum *a = one, *b = other;
-    if (a->bucket != b->bucket)
-        return ORDER_OF(a->bucket, b->bucket);
-    if (a->link_id != b->link_id)
-        return ORDER_OF(a->link_id, b->link_id);
-    return a->span != b->span ? ORDER_OF(a->span, b->span) : ORDER_OF(a->starts_at, b->starts_at);
-}
-
-static void read_some(struct db *db, struct period_sum *periods, size_t count, struct arena *arena)
-{
+    if (!count)
+        return;
     db_add(db, "SELECT " PERIOD_COLUMNS " FROM click_sums FORCE INDEX (PRIMARY) "
                "WHERE (bucket, link_id, hours, starts_at) IN (");
     for (size_t i = 0; i < count; i++) {
         db_add_comma(db, i);
         db_add(db, "(?,?,?,?)", DB_PERIOD_KEY(periods[i]));
-        periods[i].clicks = 0;
-        periods[i].breakdown = "";
     }
     db_run(db, ")");
+
     while (db_next(db)) {
-        struct period_sum stored = read_period(db, arena);
-        struct period_sum *period =
-            bsearch(&stored, periods, count, sizeof stored, compare_periods);
-        if (period)
-            *period = stored;
+        int64_t link_id = db_int(db, 1);
+        usec span = db_int(db, 2) * HOUR, starts_at = db_int(db, 3);
+        for (size_t i = 0; i < count; i++)
+            if (periods[i]->link_id == link_id && periods[i]->span == span &&
+                periods[i]->starts_at == starts_at)
+                read_sum(db, 4, arena, periods[i]);
     }
 }
 
-void click_sums_read_periods(struct db *db, struct period_sum *periods, size_t count,
-                             struct arena *arena)
+void click_sums_read(struct db *db, struct link_sums *links, size_t count, struct arena *arena)
 {
-    for (size_t done = 0; done < count; done += KEYS_PER_STATEMENT)
-        read_some(db, periods + done, LESSER(count - done, KEYS_PER_STATEMENT), arena);
-}
+    read_totals(db, links, count, arena);
 
-void click_sums_write_periods(struct db *db, const struct period_sum *periods, size_t count)
-{
-    enum { STATEMENT_FULL = 1024 * 1024 };
-    size_t rows = 0, size = 0;
-    for (size_t i = 0; i < count; i++) {
-        db_add(db, rows++ ? ", " : "INSERT INTO click_sums (" PERIOD_COLUMNS ") VALUES ");
-        db_add(db, "(?,?,?,?,?,?)", DB_PERIOD_KEY(periods[i]), DB_INT(periods[i].clicks),
-               DB_TEXT(periods[i].breakdown));
-        size += strlen(periods[i].breakdown);
-        if (size >= STATEMENT_FULL || i + 1 == count) {
-            db_run(db, " ON DUPLICATE KEY UPDATE clicks = VALUES(clicks), "
-                       "breakdown = VALUES(breakdown)");
-            rows = size = 0;
+    struct period_sum *earlier[KEYS_PER_STATEMENT];
+    size_t earlier_count = 0;
+    for (struct link_sums *link = links; link < links + count; link++) {
+        for (size_t i = 0; link->counts && i < link->period_count; i++) {
+            struct period_sum *period = &link->periods[i], *latest = latest_of(link, period->span);
+            period->clicks = 0;
+            period->breakdown = "";
+            if (period->starts_at == latest->starts_at)
+                *period = *latest;
+            else if (period->starts_at < latest->starts_at)
+                earlier[earlier_count++] = period;
+            if (earlier_count == KEYS_PER_STATEMENT) {
+                read_earlier(db, earlier, earlier_count, arena);
+                earlier_count = 0;
+            }
         }
     }
+    read_earlier(db, earlier, earlier_count, arena);
+}
+
+/* Writing */
+
+/* Rows on their way into one table, in as few statements as their size allows. */
+struct upsert {
+    const char *start, *end; /* SQL */
+    size_t rows, size;
+};
+
+static void send_rows(struct db *db, struct upsert *upsert)
+{
+    if (upsert->rows)
+        db_run(db, upsert->end);
+    upsert->rows = upsert->size = 0;
+}
+
+static void begin_row(struct db *db, struct upsert *upsert, size_t size)
+{
+    enum { STATEMENT_FULL = 1024 * 1024 };
+    if (upsert->size >= STATEMENT_FULL)
+        send_rows(db, upsert);
+    db_add(db, upsert->rows++ ? "," : upsert->start);
+    upsert->size += size;
+}
+
+/* Leaves each link's latest periods in it, and writes those that are no longer so. */
+static void write_earlier(struct db *db, struct link_sums *links, size_t count)
+{
+    struct upsert upsert = {
+        "INSERT INTO click_sums (" PERIOD_COLUMNS ") VALUES ",
+        " ON DUPLICATE KEY UPDATE clicks = VALUES(clicks), breakdown = VALUES(breakdown)"};
+    for (struct link_sums *link = links; link < links + count; link++) {
+        for (size_t i = 0; link->counts && i < link->period_count; i++) {
+            struct period_sum period = link->periods[i], *latest = latest_of(link, period.span);
+            struct period_sum earlier = period.starts_at < latest->starts_at ? period : *latest;
+            if (period.starts_at >= latest->starts_at)
+                *latest = period;
+            if (earlier.clicks && earlier.starts_at < latest->starts_at) {
+                begin_row(db, &upsert, strlen(earlier.breakdown));
+                db_add(db, "(?,?,?,?,?,?)", DB_PERIOD_KEY(&earlier), DB_INT(earlier.clicks),
+                       DB_TEXT(earlier.breakdown));
+            }
+        }
+    }
+    send_rows(db, &upsert);
+}
+
+static void write_totals(struct db *db, const struct link_sums *links, size_t count)
+{
+    struct upsert upsert = {
+        "INSERT INTO link_totals (bucket, domain, code, link_id, owner, clicks, bot_clicks, "
+        "latest_hour, hour_clicks, hour_breakdown, day_clicks, day_breakdown) VALUES ",
+        " ON DUPLICATE KEY UPDATE clicks = clicks + VALUES(clicks), "
+        "bot_clicks = bot_clicks + VALUES(bot_clicks), latest_hour = VALUES(latest_hour), "
+        "hour_clicks = VALUES(hour_clicks), hour_breakdown = VALUES(hour_breakdown), "
+        "day_clicks = VALUES(day_clicks), day_breakdown = VALUES(day_breakdown)"};
+    for (const struct link_sums *link = links; link < links + count; link++) {
+        if (!link->counts)
+            continue;
+        const struct period_sum *hour = &link->latest_hour, *day = &link->latest_day;
+        begin_row(db, &upsert, strlen(hour->breakdown) + strlen(day->breakdown));
+        db_add(db, "(?,?,?,?,?,?,?,?,?,?,?,?)", DB_LINK_KEY(link->key), DB_INT(link->link_id),
+               DB_INT(link->owner), DB_INT(link->clicks), DB_INT(link->bot_clicks),
+               DB_INT(hour->starts_at), DB_INT(hour->clicks), DB_TEXT(hour->breakdown),
+               DB_INT(day->clicks), DB_TEXT(day->breakdown));
+    }
+    send_rows(db, &upsert);
+}
+
+void click_sums_write(struct db *db, struct link_sums *links, size_t count)
+{
+    write_earlier(db, links, count);
+    write_totals(db, links, count);
 }
 
 bool click_sums_record_pass(struct db *db, usec began)
 {
-    return db_run(db, "REPLACE INTO click_passes (counted_at) VALUES (?)", DB_INT(began));
-}
-
-struct finding {
-    struct sums_query *query;
-    struct arena *arena;
-};
-
-static void find_share(struct db *db, const struct shard_share *share)
-{
-    const struct finding *finding = share->context;
-    struct sums_query *query = finding->query;
-    const struct link *link = query->link;
-
-    /* One statement, so that a pass cannot come between the totals and the periods. */
-    db_add(db, "SELECT s.bucket, s.link_id, s.hours, s.starts_at, s.clicks, s.breakdown, "
-               "t.clicks, t.bot_clicks, (SELECT counted_at FROM click_passes WHERE one = 1), ");
-    buckets_add_owned_test(db, &share->buckets);
-    db_run(db,
-           " FROM shard LEFT JOIN link_totals t ON t.bucket = ? AND t.link_id = ? "
-           "LEFT JOIN click_sums s FORCE INDEX (PRIMARY) ON s.bucket = ? AND s.link_id = ? "
-           "AND s.hours = ? AND s.starts_at >= ? AND s.starts_at < ? WHERE shard.one = 1",
-           DB_INT(link->key.bucket), DB_INT(link->id), DB_INT(link->key.bucket), DB_INT(link->id),
-           DB_INT(query->span / HOUR), DB_INT(query->from), DB_INT(query->to));
-
-    query->periods = arena_new(finding->arena, db_row_count(db), sizeof *query->periods);
-    query->period_count = 0;
-    while (db_next(db)) {
-        if (!db_int(db, 9)) {
-            db_set_status(db, DB_MOVED);
-            return;
-        }
-        query->clicks = db_int(db, 6);
-        query->bot_clicks = db_int(db, 7);
-        query->counted_at = db_int(db, 8);
-        if (!db_is_null(db, 0))
-            query->periods[query->period_count++] = read_period(db, finding->arena);
-    }
-}
-
-bool click_sums_find(struct store *store, struct sums_query *query, struct arena *arena)
-{
-    struct routed piece = {.bucket = query->link->key.bucket};
-    routing_read_many(store, &piece, 1, find_share, &(struct finding){query, arena});
-    return piece.status == DB_OK;
+    return db_run(db, "UPDATE click_passes SET counted_at = ? WHERE one = 1", DB_INT(began));
 }

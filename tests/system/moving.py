@@ -189,9 +189,10 @@ class Traffic(Background):
             return True
 
         wait_until(counted, "each click to be counted once")
-        assert sorted(rows("SELECT code, SUM(s.clicks) FROM click_sums s JOIN link_totals "
-                           "USING (bucket, link_id) WHERE hours = 24 GROUP BY code")) == sorted(
-            self.clicks.items())
+        assert sorted(rows(
+            "SELECT code, day_clicks + (SELECT COALESCE(SUM(clicks), 0) FROM click_sums s "
+            "WHERE (s.bucket, s.link_id, s.hours) = (t.bucket, t.link_id, 24)) FROM link_totals t"
+        )) == sorted(self.clicks.items())
 
 
 def click_until_logged(stack, shard, code):

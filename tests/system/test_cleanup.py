@@ -92,7 +92,7 @@ def test_the_stats_of_a_replaced_link_go_however_many_they_are(stack, api, clean
     api.shorten(customAlias=alias)
     api.visit(alias).expect(302)
     count_all(stack)
-    assert rows_of(stack, old.id) == 5002
+    assert rows_of(stack, old.id) == 2 * 2499 + 2  # the earlier periods, its totals, its retirement
     assert clean_up()["old links' stats"] == 1
     assert (rows_of(stack, old.id), stats(api, alias)["clicks"]) == (0, 1)
 

@@ -1,7 +1,9 @@
 """What a click knows, and what GET /stats/{code} says."""
 
 import json
+import random
 import time
+from collections import Counter
 
 import pytest
 
@@ -125,6 +127,34 @@ def test_the_default_range_ends_now(history):
 def test_a_bad_range_is_refused_with_its_cause(history, query, cause):
     api, code, _ = history
     assert cause in api.get(f"/stats/{code}?{query}").problem(400)["detail"]
+
+
+def test_clicks_add_up_in_whatever_order_and_passes_they_come(stack, api):
+    chance, start = random.Random(1), days_ago(5)
+    codes = [api.shorten()["code"] for _ in range(40)]
+    clickers, made = {code: Clicker(stack, code) for code in codes}, {code: [] for code in codes}
+    for _ in range(6):
+        segment = b""
+        for code in codes:
+            for _ in range(chance.choice([0, 1, 1, 2, 20])):
+                hour, referrer = chance.choice([0, 1, 23, 24, 25, 47, 71]), chance.choice("ab")
+                bot = chance.random() < 0.2
+                segment += clickers[code](start + hour * HOUR + 1, f"{referrer}.example", bot)
+                made[code] += [(hour, f"{referrer}.example")] * (not bot)
+        spool(stack, segment)
+        count_all(stack)
+
+    for code, clicks in made.items():
+        for interval, length in ("hour", 1), ("day", 24):
+            for first, end in (0, 72), (24, 48):
+                wanted = [(hour, referrer) for hour, referrer in clicks if first <= hour < end]
+                periods = Counter(hour // length for hour, _ in wanted)
+                found = stats(api, code, interval=interval, to=stamp(start + end * HOUR),
+                              **{"from": stamp(start + first * HOUR)})
+                assert found["clicks"] == len(clicks)
+                assert [point["clicks"] for point in found["series"]] == [
+                    periods[period] for period in range(first // length, end // length)]
+                assert named(found["referrers"]) == Counter(referrer for _, referrer in wanted)
 
 
 def test_referrers_past_the_daily_cap_are_other(stack, api):
