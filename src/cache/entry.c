@@ -21,15 +21,14 @@ struct __attribute__((packed)) head {
 
 void entry_encode(const struct link *link, usec read_at, struct buffer *out)
 {
-    bool used_up = link->max_clicks && link->used_clicks >= link->max_clicks;
     const char *url = *link->password_hash || link->state != LINK_KEPT ? "" : link->url;
     struct head head = {
         .rank = htobe64((uint64_t)link->version * 2 + 1),
         .format = FORMAT,
-        .flags =
-            (uint8_t)((link->permanent ? FLAG_PERMANENT : 0) |
-                      (link->forward_query ? FLAG_FORWARD_QUERY : 0) |
-                      (*link->password_hash ? FLAG_PASSWORD : 0) | (used_up ? FLAG_USED_UP : 0)),
+        .flags = (uint8_t)((link->permanent ? FLAG_PERMANENT : 0) |
+                           (link->forward_query ? FLAG_FORWARD_QUERY : 0) |
+                           (*link->password_hash ? FLAG_PASSWORD : 0) |
+                           (link_is_used_up(link) ? FLAG_USED_UP : 0)),
         .state = (uint8_t)link->state,
         .block = (uint8_t)link->block,
         .owner = htobe32((uint32_t)link->owner),

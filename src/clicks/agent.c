@@ -87,11 +87,9 @@ static const char *read_line(struct agent_rules *rules, const char *line)
     const char *name = line + word;
     size_t length = (size_t)(equals - name);
     text_trim(&name, &length);
-    if (rule.kind >= KIND_BROWSER &&
-        (!length || length > AGENT_NAME_MAX || !text_is_utf8(name, length) ||
-         text_has_control(name, length)))
-        return "the rule needs a name before the =, in UTF-8 and of at most 40 bytes";
     rule.name = arena_copy(&rules->arena, name, length);
+    if (rule.kind >= KIND_BROWSER && (!length || !text_is_line(rule.name, AGENT_NAME_MAX)))
+        return "the rule needs a name before the =, in UTF-8 and of at most 40 bytes";
 
     struct text_list alternatives = text_split(&rules->arena, equals + 1, "|");
     const char *cause = alternatives.count ? NULL : "there is nothing to look for";
@@ -102,8 +100,7 @@ static const char *read_line(struct agent_rules *rules, const char *line)
 
 static bool read_rules(struct agent_rules *rules, const char *path, const char *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    text += text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    text = text_skip(text, BYTE_ORDER_MARK);
     for (int number = 1; *text; number++) {
         const char *line = text;
         size_t length = strcspn(text, "\n");

@@ -31,17 +31,9 @@ static void complain(const struct settings *settings, const struct pass_report *
                   report->buckets_waiting);
 }
 
-/* The store has commons of its own, so that it can be made again from new settings. */
 static struct store *open_store(const struct settings *settings)
 {
-    return store_new(settings, store_commons_new(), DB_TOOL, settings->mysql.timeout * TIMEOUTS);
-}
-
-static void close_store(struct store *store)
-{
-    struct store_commons *commons = store->commons;
-    store_free(store);
-    store_commons_free(commons);
+    return store_open(settings, DB_TOOL, settings->mysql.timeout * TIMEOUTS);
 }
 
 static bool run_pass(struct store *store, bool verbose, bool complains)
@@ -93,14 +85,14 @@ static void follow(const struct settings *first, bool verbose)
         struct settings *next = change == read_at ? NULL : settings_load(first->path);
         read_at = change;
         if (next) {
-            close_store(store);
+            store_close(store);
             settings_free(latest);
             store = open_store(latest = next);
         }
         began = clock_steady();
         was_whole = run_pass(store, verbose, was_whole);
     } while (rest_after(clock_steady() - began, was_whole) < 0);
-    close_store(store);
+    store_close(store);
     settings_free(latest);
 }
 
@@ -113,7 +105,7 @@ static bool aggregate(struct invocation *invocation)
     }
     struct store *store = open_store(invocation->settings);
     bool whole = run_pass(store, verbose, true);
-    close_store(store);
+    store_close(store);
     return whole;
 }
 

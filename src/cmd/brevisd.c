@@ -4,24 +4,17 @@
 #include "server/generation.h"
 #include "server/master.h"
 
-static bool check(struct settings *settings)
-{
-    struct node *node = node_new();
-    struct generation *generation = generation_load(settings, node);
-    bool good = generation;
-    if (good) {
-        printf("%s is valid\n", settings->path);
-        generation_free(generation);
-    }
-    node_free(node);
-    return good;
-}
-
 static bool serve(struct invocation *invocation)
 {
     struct settings *settings = invocation->settings;
-    invocation->settings = NULL;
-    return invocation_option(invocation, "check") ? check(settings) : master_run(settings);
+    if (!invocation_option(invocation, "check")) {
+        invocation->settings = NULL;
+        return master_run(settings);
+    }
+    bool valid = generation_would_load(settings->path);
+    if (valid)
+        printf("%s is valid\n", settings->path);
+    return valid;
 }
 
 static const struct command commands[] = {

@@ -45,7 +45,7 @@ static bool list(struct invocation *invocation)
 
     printf("%-6s %-16s %-20s %s\n", "ID", "USER", "CREATED", "LABEL");
     for (const struct api_key *key = keys; key < keys + key_count; key++)
-        if (key->expires_at == NEVER)
+        if (!key_is_session(key))
             printf("%-6lld %-16s %-20s %s\n", (long long)key->id,
                    name_of(users, user_count, key->user_id), timestamp_format(key->created_at).text,
                    key->label);

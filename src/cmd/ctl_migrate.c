@@ -6,15 +6,13 @@
 
 static bool migrate(struct invocation *invocation)
 {
-    struct store_commons *commons = store_commons_new();
-    struct store *store = store_new(invocation->settings, commons, DB_MIGRATOR, DAY);
+    struct store *store = store_open(invocation->settings, DB_MIGRATOR, DAY);
     bool done = schema_migrate(store);
     if (done)
         printf("Every shard has schema version %d.\n", schema_version());
     else
         log_error("the migration is not complete: mend the cause and run it again");
-    store_free(store);
-    store_commons_free(commons);
+    store_close(store);
     return done;
 }
 

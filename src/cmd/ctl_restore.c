@@ -15,11 +15,9 @@
 static bool with_store(struct invocation *invocation,
                        bool (*run)(struct invocation *, struct store *))
 {
-    struct store_commons *commons = store_commons_new();
-    struct store *store = store_new(invocation->settings, commons, DB_MIGRATOR, HOUR);
+    struct store *store = store_open(invocation->settings, DB_MIGRATOR, HOUR);
     bool done = run(invocation, store);
-    store_free(store);
-    store_commons_free(commons);
+    store_close(store);
     return done;
 }
 

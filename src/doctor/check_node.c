@@ -14,25 +14,10 @@
 
 enum { MEGABYTE = 1024 * 1024 };
 
-/* Loads all that brevisd would, from a second reading, since a generation keeps its settings. */
-static bool would_load(const char *path)
-{
-    struct settings *settings = settings_load(path);
-    if (!settings)
-        return false;
-    struct node *node = node_new();
-    struct generation *generation = generation_load(settings, node);
-    bool loads = generation;
-    if (loads)
-        generation_free(generation);
-    node_free(node);
-    return loads;
-}
-
 void doctor_examine_settings(struct doctor *doctor)
 {
     const struct settings *settings = doctor->settings;
-    if (would_load(settings->path))
+    if (generation_would_load(settings->path))
         doctor_approve("settings: %s and the files that it names are valid", settings->path);
     else
         doctor_find(doctor, VERDICT_FAULT, "correct the file that the error above names",

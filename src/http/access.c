@@ -16,13 +16,6 @@ const char *access_key_of(struct exchange *ex)
     return arena_copy(&ex->arena, key, length);
 }
 
-static bool refuse_for_now(struct refusal *refusal, struct allowance allowance, const char *cause)
-{
-    refuse(refusal, PROBLEM_RATE_LIMITED, "%s", cause);
-    refusal->retry_after = allowance.retry_after;
-    return false;
-}
-
 bool access_authenticate(struct exchange *ex, const char *key, struct refusal *refusal)
 {
     if (!*key)
@@ -40,14 +33,10 @@ bool access_authenticate(struct exchange *ex, const char *key, struct refusal *r
     }
     struct allowance allowance = limits_take_auth_failure(ex->service, ex->request.address);
     if (!allowance.granted)
-        return refuse_for_now(refusal, allowance, "too many wrong API keys came from this address");
+        return refuse_for_now(refusal, allowance.retry_after,
+                              "too many wrong API keys came from this address");
     return refuse(refusal, PROBLEM_UNAUTHORIZED,
                   "the API key is wrong, revoked or expired, or its user is disabled");
-}
-
-static long long whole_seconds(usec duration)
-{
-    return (duration + SECOND - 1) / SECOND;
 }
 
 bool access_take_changes(struct exchange *ex, int64_t count, struct refusal *refusal)
@@ -58,13 +47,13 @@ bool access_take_changes(struct exchange *ex, int64_t count, struct refusal *ref
 
     /* The IETF draft's two headers, and the three of its earlier versions, which clients know. */
     long long burst = allowance.burst, remaining = allowance.remaining;
-    long long reset = whole_seconds(remaining ? allowance.full_after : allowance.retry_after);
+    long long reset = clock_whole_seconds(remaining ? allowance.full_after : allowance.retry_after);
     respond_header(ex, "RateLimit-Policy: \"changes\";q=%lld;w=%lld", burst,
-                   whole_seconds(allowance.burst * allowance.interval));
+                   (long long)clock_whole_seconds(allowance.burst * allowance.interval));
     respond_header(ex, "RateLimit: \"changes\";r=%lld;t=%lld", remaining, reset);
     respond_header(ex, "RateLimit-Limit: %lld", burst);
     respond_header(ex, "RateLimit-Remaining: %lld", remaining);
     respond_header(ex, "RateLimit-Reset: %lld", reset);
-    return allowance.granted ||
-           refuse_for_now(refusal, allowance, "you are over your rate limit for changes to links");
+    return allowance.granted || refuse_for_now(refusal, allowance.retry_after,
+                                               "you are over your rate limit for changes to links");
 }

@@ -144,8 +144,7 @@ bool body_read(const struct request *request, struct arena *arena, struct body *
                struct refusal *refusal)
 {
     const char *text = buffer_text(&request->body), *end = text + request->body.length;
-    if (text_starts_with(text, "\xef\xbb\xbf"))
-        text += 3;
+    text = text_skip(text, BYTE_ORDER_MARK);
     text += strspn(text, " \t\r\n");
 
     /* By the body first, because curl -d calls everything a form. */

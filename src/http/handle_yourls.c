@@ -76,9 +76,7 @@ static bool read_url(struct yourls *call, const char **url)
     if (target_accept(ex->service, input, strlen(input), &ex->arena, url, &call->refusal))
         return true;
     bool loops = *url && **url && target_is_short_link(ex->service, *url);
-    const char *cause = call->refusal.detail;
-    if (text_starts_with(cause, "longUrl "))
-        cause += strlen("longUrl ");
+    const char *cause = text_skip(call->refusal.detail, "longUrl ");
     return fail(call, loops ? "error:noloop" : "error:nourl", "url", arena_text(&ex->arena, cause));
 }
 

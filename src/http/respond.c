@@ -52,7 +52,7 @@ void respond_header(struct exchange *ex, const char *format, ...)
 
 void respond_retry_after(struct exchange *ex, usec wait)
 {
-    respond_header(ex, "Retry-After: %lld", (long long)GREATER((wait + SECOND - 1) / SECOND, 1));
+    respond_header(ex, "Retry-After: %lld", (long long)GREATER(clock_whole_seconds(wait), 1));
 }
 
 void respond_with(struct exchange *ex, int status, const char *content_type)

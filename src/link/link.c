@@ -60,7 +60,7 @@ enum link_status link_status(const struct link *link, usec now)
         return STATUS_DELETED;
     if (link->expires_at <= now)
         return STATUS_EXPIRED;
-    if (link->max_clicks && link->used_clicks >= link->max_clicks)
+    if (link_is_used_up(link))
         return STATUS_USED_UP;
     if (link_is_blocked(link, now))
         return STATUS_BLOCKED;
@@ -81,6 +81,11 @@ bool link_is_dead(const struct link *link, usec now)
 {
     enum link_status status = link_status(link, now);
     return status == STATUS_DELETED || status == STATUS_EXPIRED || status == STATUS_USED_UP;
+}
+
+bool link_is_used_up(const struct link *link)
+{
+    return link->max_clicks && link->used_clicks >= link->max_clicks;
 }
 
 bool link_is_blocked(const struct link *link, usec now)

@@ -8,7 +8,7 @@
 #include "util/arena.h"
 #include "util/clock.h"
 
-enum { BUCKET_COUNT = 1024, DEFAULT_DOMAIN = 0 };
+enum { BUCKET_COUNT = 1024, DEFAULT_DOMAIN = 0, BLOCK_REASON_MAX = 255 };
 
 struct link_key {
     uint16_t bucket; /* follows from the code */
@@ -95,6 +95,8 @@ const char *link_status_name(enum link_status status);
 
 /* Deleted, expired or used up. */
 bool link_is_dead(const struct link *link, usec now);
+bool link_is_used_up(const struct link *link);
+
 bool link_is_blocked(const struct link *link, usec now);
 
 /* Has a password or a click limit, so that only a counted visit may learn its target. */

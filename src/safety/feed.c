@@ -83,8 +83,7 @@ static bool starts_hosts_line(struct text_list words, struct arena *arena)
 enum feed_line feed_read_line(const char *bytes, size_t length, struct arena *arena,
                               feed_taker *take, void *context)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (length >= 3 && memcmp(bytes, byte_order_mark, 3) == 0) {
+    if (length >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0) {
         bytes += 3;
         length -= 3;
     }

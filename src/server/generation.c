@@ -28,6 +28,20 @@ void generation_free(struct generation *generation)
     free(generation);
 }
 
+bool generation_would_load(const char *path)
+{
+    struct settings *settings = settings_load(path);
+    if (!settings)
+        return false;
+    struct node *node = node_new();
+    struct generation *generation = generation_load(settings, node);
+    bool loads = generation;
+    if (loads)
+        generation_free(generation);
+    node_free(node);
+    return loads;
+}
+
 static bool warm_up(struct service *service)
 {
     const struct settings *settings = service->settings;

@@ -15,6 +15,9 @@ struct generation {
 struct generation *generation_load(struct settings *settings, struct node *node);
 void generation_free(struct generation *generation);
 
+/* Whether a generation can be loaded from the settings file. Logs why not. */
+MUST_CHECK bool generation_would_load(const char *path);
+
 /* Meets the backends, so that the first request finds them known. One that is down is no failure;
  * a wrong password or an unknown schema is. */
 MUST_CHECK bool generation_warm_up(const struct generation *generation);

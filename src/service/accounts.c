@@ -5,18 +5,10 @@
 #include "service/limits.h"
 #include "service/users.h"
 
-bool accounts_is_session(const struct api_key *key)
-{
-    return key->expires_at != NEVER;
-}
-
 static bool is_granted(struct allowance allowance, struct refusal *refusal)
 {
-    if (!allowance.granted) {
-        refuse(refusal, PROBLEM_RATE_LIMITED, "there have been too many wrong passwords");
-        refusal->retry_after = allowance.retry_after;
-    }
-    return allowance.granted;
+    return allowance.granted || refuse_for_now(refusal, allowance.retry_after,
+                                               "there have been too many wrong passwords");
 }
 
 /* False if the attempt is not allowed. Only wrong ones count against the limits. */
@@ -61,7 +53,7 @@ const char *accounts_sign_in(struct service *service, const char *address, const
 bool accounts_sign_out(struct service *service, const struct caller *caller,
                        struct refusal *refusal)
 {
-    if (!accounts_is_session(&caller->key))
+    if (!key_is_session(&caller->key))
         return refuse(refusal, PROBLEM_CONFLICT,
                       "this is an API key, not a session; revoke it at /api/me/keys/%lld",
                       (long long)caller->key.id);
@@ -98,7 +90,7 @@ bool accounts_list_keys(struct service *service, const struct user *user, struct
     if (!key_store_list(service->store->home, user->id, arena, keys, &all))
         return refuse_unavailable(refusal);
     for (size_t i = 0; i < all; i++)
-        if (!accounts_is_session(&(*keys)[i]))
+        if (!key_is_session(&(*keys)[i]))
             (*keys)[(*count)++] = (*keys)[i];
     return true;
 }

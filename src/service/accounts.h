@@ -8,9 +8,6 @@
 
 enum { KEYS_PER_USER_MAX = 100 };
 
-/* A session is a key that expires. */
-bool accounts_is_session(const struct api_key *key);
-
 /* Returns the new session's key, or NULL. An unknown or disabled user gets the same refusal as a
  * wrong password, after as long. */
 const char *accounts_sign_in(struct service *service, const char *address, const char *email,

@@ -27,7 +27,7 @@ bool browse_find_owner(struct service *service, const struct user *user, const c
 bool browse_link(struct link_access access, struct link *link, struct refusal *refusal)
 {
     return manage_get(access, link, refusal) &&
-           (link->state == LINK_KEPT || refuse(refusal, PROBLEM_GONE, "the link has been deleted"));
+           (link->state == LINK_KEPT || refuse_deleted(refusal));
 }
 
 bool browse_count_clicks(struct service *service, struct listed_link *item, struct refusal *refusal)

@@ -153,14 +153,20 @@ static bool is_any_usable(const struct store *store, uint64_t avoided_shards)
     return false;
 }
 
+int codes_length(const struct settings *settings)
+{
+    return settings->codes.generator == GENERATOR_SNOWFLAKE ? SNOWFLAKE_CODE_LENGTH
+                                                            : settings->codes.length;
+}
+
 const char *codes_next(struct service *service, uint64_t avoided_shards, struct arena *arena)
 {
     const struct settings *settings = service->settings;
     const struct directory *directory = service_directory(service);
     if (!directory->revision || !is_any_usable(service->store, avoided_shards))
         return NULL;
-    int length = settings->codes.generator == GENERATOR_SNOWFLAKE ? SNOWFLAKE_CODE_LENGTH
-                                                                  : settings->codes.length;
+    int length = codes_length(settings);
+
     uint64_t number;
     for (int try = 0; try < TRIES && next_number(service, &number); try++) {
         if (settings->cleanup.recycle_after != NEVER)

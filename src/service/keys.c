@@ -68,8 +68,7 @@ const char *keys_create(struct service *service, int64_t user_id, const char *la
                         usec expires_at, struct arena *arena, struct api_key *key,
                         struct refusal *refusal)
 {
-    size_t length = strlen(label);
-    if (length > KEY_LABEL_MAX || !text_is_utf8(label, length) || text_has_control(label, length)) {
+    if (!text_is_line(label, KEY_LABEL_MAX)) {
         refuse_member(refusal, "label", "must be one line of UTF-8, of at most 100 bytes");
         return NULL;
     }
@@ -81,7 +80,7 @@ const char *keys_create(struct service *service, int64_t user_id, const char *la
 
     *key =
         (struct api_key){.user_id = user_id, .created_at = clock_now(), .expires_at = expires_at};
-    memcpy(key->label, label, length + 1);
+    memcpy(key->label, label, strlen(label) + 1);
     hash_secret(secret, key->hash);
     if (key_store_add(service->store->home, key))
         return arena_text(arena, secret);

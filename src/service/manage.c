@@ -1,7 +1,5 @@
 #include "service/manage.h"
 
-enum { BLOCK_REASON_MAX = 255 };
-
 static bool may_reach(const struct user *user, const struct link *link)
 {
     return !user || user->admin || user->id == link->owner;
@@ -14,11 +12,6 @@ static bool conclude(enum lookup result, const struct user *user, const struct l
     if (result == LOOKUP_LATER)
         return refuse_unavailable(refusal);
     return (result == LOOKUP_FOUND && may_reach(user, link)) || refuse_no_such_link(refusal);
-}
-
-static bool refuse_deleted(struct refusal *refusal)
-{
-    return refuse(refusal, PROBLEM_GONE, "the link has been deleted");
 }
 
 bool manage_get(struct link_access access, struct link *link, struct refusal *refusal)
@@ -58,8 +51,7 @@ bool manage_reconcile(struct link *link, struct refusal *refusal)
 {
     /* A browser that kept the redirect would get past the password and the count. */
     link->permanent &= !link_is_guarded(link);
-    bool used_up = link->max_clicks && link->used_clicks >= link->max_clicks;
-    link->ended_at = used_up ? LESSER(link->ended_at, clock_now()) : NEVER;
+    link->ended_at = link_is_used_up(link) ? LESSER(link->ended_at, clock_now()) : NEVER;
     return link->starts_at < link->expires_at ||
            refuse_member(refusal, "startsAt", "must be before the link expires");
 }
@@ -120,11 +112,9 @@ bool manage_block(struct link_access access, const char *reason, struct link *li
 {
     if (access.user && !access.user->admin)
         return refuse(refusal, PROBLEM_FORBIDDEN, "only an admin may block or unblock a link");
-    size_t length = reason ? strlen(reason) : 0;
-    if (reason && (length > BLOCK_REASON_MAX || !text_is_utf8(reason, length) ||
-                   text_has_control(reason, length)))
+    if (reason && !text_is_line(reason, BLOCK_REASON_MAX))
         return refuse_member(refusal, "reason", "must be one line of UTF-8, of at most 255 bytes");
-    if (reason && !length)
+    if (reason && !*reason)
         reason = "The operator of this service has blocked it.";
     return conclude(manage_change(access, set_block, &reason, link), access.user, link, refusal);
 }

@@ -44,6 +44,13 @@ bool refuse_member(struct refusal *refusal, const char *member, const char *caus
     return false;
 }
 
+bool refuse_for_now(struct refusal *refusal, usec retry_after, const char *cause)
+{
+    refuse(refusal, PROBLEM_RATE_LIMITED, "%s", cause);
+    refusal->retry_after = retry_after;
+    return false;
+}
+
 bool refuse_unavailable(struct refusal *refusal)
 {
     refuse(refusal, PROBLEM_UNAVAILABLE, "a database that this needs is unavailable; try again");
@@ -54,4 +61,9 @@ bool refuse_unavailable(struct refusal *refusal)
 bool refuse_no_such_link(struct refusal *refusal)
 {
     return refuse(refusal, PROBLEM_NOT_FOUND, "there is no such link");
+}
+
+bool refuse_deleted(struct refusal *refusal)
+{
+    return refuse(refusal, PROBLEM_GONE, "the link has been deleted");
 }

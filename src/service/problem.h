@@ -47,7 +47,9 @@ bool refuse(struct refusal *refusal, enum problem problem, const char *format, .
 
 /* The detail is the member's name followed by the cause. The name must outlive the refusal. */
 bool refuse_member(struct refusal *refusal, const char *member, const char *cause);
+bool refuse_for_now(struct refusal *refusal, usec retry_after, const char *cause);
 bool refuse_unavailable(struct refusal *refusal);
 bool refuse_no_such_link(struct refusal *refusal);
+bool refuse_deleted(struct refusal *refusal);
 
 #endif

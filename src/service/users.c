@@ -23,11 +23,9 @@ bool users_set_name(struct user *user, const char *name, struct refusal *refusal
 
 bool users_set_email(struct user *user, const char *email, struct refusal *refusal)
 {
-    size_t length = strlen(email);
     const char *at_sign = strchr(email, '@');
-    if (length > EMAIL_MAX || !at_sign || at_sign == email || !at_sign[1] ||
-        strpbrk(at_sign + 1, "@,") || strpbrk(email, " <>") || !text_is_utf8(email, length) ||
-        text_has_control(email, length))
+    if (!text_is_line(email, EMAIL_MAX) || !at_sign || at_sign == email || !at_sign[1] ||
+        strpbrk(at_sign + 1, "@,") || strpbrk(email, " <>"))
         return refuse_member(refusal, "email", "must be an address such as ada@example.com");
     snprintf(user->email, sizeof user->email, "%s", email);
     text_lower(user->email);
@@ -114,7 +112,7 @@ bool users_update(struct service *service, const struct user *before, const stru
     bool new_password = strcmp(before->password_hash, after->password_hash) != 0;
     for (size_t i = 0; i < count; i++) {
         keys_forget(service, &keys[i]);
-        if (new_password && keys[i].expires_at != NEVER && keys[i].id != kept_key)
+        if (new_password && key_is_session(&keys[i]) && keys[i].id != kept_key)
             done &= keys_revoke(service, &keys[i]);
     }
     arena_free(&arena);

@@ -31,11 +31,6 @@ static bool fail_with_error(struct connection_failure *failure, MYSQL *mysql)
     return fail(failure, misfit, "%s", mysql_error(mysql));
 }
 
-static unsigned whole_seconds(usec duration)
-{
-    return (unsigned)((duration + SECOND - 1) / SECOND);
-}
-
 static void set_tls(MYSQL *mysql, bool wanted, const char *authority)
 {
     if (wanted && *authority)
@@ -56,9 +51,10 @@ static bool log_in(MYSQL *mysql, const struct db_options *options, const struct 
                    usec patience)
 {
     const struct settings *settings = options->settings;
-    unsigned timeout = whole_seconds(options->timeout);
-    mysql_options(mysql, MYSQL_OPT_CONNECT_TIMEOUT,
-                  &(unsigned){whole_seconds(LESSER(settings->mysql.timeout, patience))});
+    unsigned timeout = (unsigned)clock_whole_seconds(options->timeout);
+    mysql_options(
+        mysql, MYSQL_OPT_CONNECT_TIMEOUT,
+        &(unsigned){(unsigned)clock_whole_seconds(LESSER(settings->mysql.timeout, patience))});
     mysql_options(mysql, MYSQL_OPT_READ_TIMEOUT, &timeout);
     mysql_options(mysql, MYSQL_OPT_WRITE_TIMEOUT, &timeout);
     mysql_options(mysql, MYSQL_OPT_LOCAL_INFILE, &(unsigned){0});
@@ -92,7 +88,7 @@ static bool was_unknown(MYSQL *mysql)
  * only limit all idleness, which costs a new connection now and then. */
 static bool limit_idleness(MYSQL *mysql, usec timeout)
 {
-    unsigned limit = whole_seconds(timeout * 3);
+    unsigned limit = (unsigned)clock_whole_seconds(timeout * 3);
     return set(mysql, "SET SESSION idle_transaction_timeout = %u", limit) ||
            (was_unknown(mysql) && set(mysql, "SET SESSION wait_timeout = %u", GREATER(limit, 60)));
 }
@@ -101,7 +97,7 @@ static bool set_session(MYSQL *mysql, const struct db_options *options)
 {
     /* A wait for a lock should end before our wait for the answer does. Lists of keys are
      * not worth the optimizer's look into the index for each. */
-    unsigned lock_wait = whole_seconds(options->timeout / 2);
+    unsigned lock_wait = (unsigned)clock_whole_seconds(options->timeout / 2);
     if (!set(mysql,
              "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, "
              "time_zone = '+00:00', eq_range_index_dive_limit = 1, "

@@ -2,6 +2,11 @@
 
 #define KEY_COLUMNS "k.id, k.user_id, k.hash, k.label, k.created_at, k.expires_at"
 
+bool key_is_session(const struct api_key *key)
+{
+    return key->expires_at != NEVER;
+}
+
 static void read_row(const struct db *db, int first, struct api_key *key)
 {
     *key = (struct api_key){

@@ -14,6 +14,8 @@ struct api_key {
     usec expires_at; /* NEVER, except for a console session */
 };
 
+bool key_is_session(const struct api_key *key);
+
 MUST_CHECK enum lookup key_store_find(struct db *home, const unsigned char hash[KEY_HASH_SIZE],
                                       struct api_key *key, struct user *user);
 

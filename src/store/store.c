@@ -40,6 +40,18 @@ void store_free(struct store *store)
     free(store);
 }
 
+struct store *store_open(const struct settings *settings, enum db_role role, usec timeout)
+{
+    return store_new(settings, store_commons_new(), role, timeout);
+}
+
+void store_close(struct store *store)
+{
+    struct store_commons *commons = store->commons;
+    store_free(store);
+    store_commons_free(commons);
+}
+
 static void lock_directory(struct store_commons *commons)
 {
     if (!shared_lock_take(&commons->lock))

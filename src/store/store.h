@@ -33,6 +33,10 @@ struct store *store_new(const struct settings *settings, struct store_commons *c
                         enum db_role role, usec timeout);
 void store_free(struct store *store);
 
+/* A store with commons of its own, for a program that needs no other. */
+struct store *store_open(const struct settings *settings, enum db_role role, usec timeout);
+void store_close(struct store *store);
+
 /* Takes up the newest directory that any store has read. False if none has been. It is cheap, and
  * the other functions that need a directory call it. */
 bool store_catch_up(struct store *store);

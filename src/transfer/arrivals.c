@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "link/code.h"
-#include "link/snowflake.h"
+#include "service/codes.h"
 #include "util/memory.h"
 #include "util/thread.h"
 
@@ -53,8 +53,7 @@ static uint64_t seed_code(struct arrivals *arrivals, const struct link *link)
 static void take_next_code(struct arrivals *arrivals, struct arrival *arrival)
 {
     const struct settings *settings = arrivals->service->settings;
-    int length = settings->codes.generator == GENERATOR_SNOWFLAKE ? SNOWFLAKE_CODE_LENGTH
-                                                                  : settings->codes.length;
+    int length = codes_length(settings);
     char *code = arena_new(&arrivals->arena, GENERATED_CODE_MAX + 1, 1);
     do {
         arrival->seed = hash(arrivals, HASH_TRY, arrival->seed, 0, "");

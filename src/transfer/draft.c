@@ -8,8 +8,6 @@
 #include "transfer/cells.h"
 #include "util/password.h"
 
-enum { REASON_MAX = 255 };
-
 struct drafting {
     const struct import_row *row;
     enum date_order order;
@@ -252,8 +250,8 @@ static bool read_block(const struct drafting *drafting, bool blocked)
     while (name && strcmp(name, column_block_names.items[link->block]) != 0)
         if (++link->block == column_block_names.count)
             return refuse_cell(drafting, COLUMN_BLOCK, "is not a kind of block");
-    if (strlen(reason) > REASON_MAX || labels_check_title(reason))
-        reason = cell_label(reason, REASON_MAX, row->arena, &(bool){0});
+    if (!text_is_line(reason, BLOCK_REASON_MAX))
+        reason = cell_label(reason, BLOCK_REASON_MAX, row->arena, &(bool){0});
     link->block_reason = reason;
 
     bool banned = false;

@@ -132,7 +132,7 @@ static void write_csv(struct exporter *exporter, const struct value values[CSV_C
 
 static void write_csv_header(FILE *out)
 {
-    fputs("\xef\xbb\xbf", out); /* without this mark, Excel does not take the file for UTF-8 */
+    fputs(BYTE_ORDER_MARK, out); /* without this mark, Excel does not take the file for UTF-8 */
     for (int column = 0; column < CSV_COLUMNS; column++)
         fprintf(out, "%s%s", column_name(column), column + 1 < CSV_COLUMNS ? "," : "\r\n");
 }

@@ -13,8 +13,6 @@
 
 enum { BUFFER_SIZE = 2 * WINDOW_MIN, CHUNK_SIZE = 16 * 1024, GROWTH_MAX = 12 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 FILE *source_scratch_file(void)
 {
     const char *directory = getenv("TMPDIR");
@@ -151,8 +149,7 @@ void source_rewind(struct source *source)
     source->ends_here = false;
     source->line = 1;
     fill(source);
-    if (text_starts_with(source->at, BYTE_ORDER_MARK))
-        source->at += strlen(BYTE_ORDER_MARK);
+    source->at = text_skip(source->at, BYTE_ORDER_MARK);
 }
 
 void source_advance(struct source *source, const char *to)

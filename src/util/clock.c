@@ -19,6 +19,11 @@ usec clock_steady(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+int64_t clock_whole_seconds(usec duration)
+{
+    return (duration + SECOND - 1) / SECOND;
+}
+
 void clock_sleep(usec duration)
 {
     struct timespec time = {.tv_sec = duration / SECOND, .tv_nsec = duration % SECOND * 1000};

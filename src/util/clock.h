@@ -20,6 +20,9 @@ usec clock_now(void);
 /* For timeouts: never steps, and is the same in all processes of a machine. */
 usec clock_steady(void);
 
+/* Rounded up. */
+int64_t clock_whole_seconds(usec duration);
+
 void clock_sleep(usec duration);
 
 #endif

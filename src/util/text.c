@@ -31,9 +31,20 @@ bool text_has_control(const char *bytes, size_t length)
     return false;
 }
 
+bool text_is_line(const char *text, size_t max)
+{
+    size_t length = strlen(text);
+    return length <= max && text_is_utf8(text, length) && !text_has_control(text, length);
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *text_skip(const char *text, const char *prefix)
+{
+    return text_starts_with(text, prefix) ? text + strlen(prefix) : text;
 }
 
 void text_trim(const char **bytes, size_t *length)

@@ -8,6 +8,8 @@
 
 #include "util/arena.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct text_list {
     const char **items;
     size_t count;
@@ -19,7 +21,13 @@ bool text_is_utf8(const char *bytes, size_t length);
 /* Looks for C0 and C1 control characters and DEL in UTF-8. */
 bool text_has_control(const char *bytes, size_t length);
 
+/* UTF-8 with no control character, of at most max bytes. */
+bool text_is_line(const char *text, size_t max);
+
 bool text_starts_with(const char *text, const char *prefix);
+
+/* Returns what follows the prefix, or all of a text that does not start with it. */
+const char *text_skip(const char *text, const char *prefix);
 
 /* Moves *bytes and shortens *length past the ASCII white space at both ends. */
 void text_trim(const char **bytes, size_t *length);
