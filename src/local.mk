@@ -34,6 +34,7 @@ util = \
 	src/util/clock.c src/util/clock.h \
 	src/util/embedded.c src/util/embedded.h \
 	src/util/file.c src/util/file.h \
+	src/util/json.c src/util/json.h \
 	src/util/log.c src/util/log.h \
 	src/util/macros.h \
 	src/util/memory.c src/util/memory.h \
@@ -194,7 +195,6 @@ http = \
 	src/http/handle_visit.c src/http/handle_visit.h \
 	src/http/handle_yourls.c src/http/handle_yourls.h \
 	src/http/inputs.c src/http/inputs.h \
-	src/http/link_json.c src/http/link_json.h \
 	src/http/link_members.c src/http/link_members.h \
 	src/http/pages.c src/http/pages.h \
 	src/http/request.c src/http/request.h \

@@ -2,9 +2,9 @@
 
 #include "clicks/click.h"
 #include "cmd/brevisctl.h"
-#include "http/link_json.h"
 #include "service/domains.h"
 #include "store/click_log.h"
+#include "util/json.h"
 #include "util/log.h"
 #include "util/timestamp.h"
 
@@ -28,18 +28,16 @@ static void print_click(const struct tail *tail, const struct click *click, stru
                     click->key.domain);
 
     json_object *json = json_object_new_object();
-    json_add(json, "shard", json_object_new_string(tail->shard));
-    json_add(json, "position", json_object_new_int64(tail->position));
-    json_add(json, "at", json_object_new_string(timestamp_format_exact(click->at).text));
-    json_add(json, "domain",
-             json_object_new_string(domains_host(service, click->key.domain, arena)));
-    json_add(json, "code", json_object_new_string(click->key.code));
+    json_add_text(json, "shard", tail->shard);
+    json_add_number(json, "position", tail->position);
+    json_add_text(json, "at", timestamp_format_exact(click->at).text);
+    json_add_text(json, "domain", domains_host(service, click->key.domain, arena));
+    json_add_text(json, "code", click->key.code);
     /* As text, because it has more digits than many readers of JSON keep. */
-    json_add(json, "linkId",
-             json_object_new_string(arena_format(arena, "%lld", (long long)click->link_id)));
-    json_add(json, "bot", json_object_new_boolean(click->bot));
+    json_add_text(json, "linkId", arena_format(arena, "%lld", (long long)click->link_id));
+    json_add_flag(json, "bot", click->bot);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-        json_add(json, members[trait], json_object_new_string(click->traits[trait]));
+        json_add_text(json, members[trait], click->traits[trait]);
     puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE));
     json_object_put(json);
 }

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cmd/brevisctl.h"
-#include "http/link_json.h"
+#include "http/api_json.h"
 #include "link/code.h"
 #include "service/domains.h"
 #include "service/manage.h"
@@ -39,9 +39,9 @@ static bool show(struct invocation *invocation)
     json_object *json = link_json(service, &link, access.arena);
     struct user owner;
     if (user_store_find(service->store->home, link.owner, &owner) == LOOKUP_FOUND)
-        json_add(json, "owner", json_object_new_string(owner.name));
+        json_add_text(json, "owner", owner.name);
     uint8_t shard = service_directory(service)->shard_of[link.key.bucket];
-    json_add(json, "bucket", json_object_new_int(link.key.bucket));
+    json_add_number(json, "bucket", link.key.bucket);
     json_add(json, "shard",
              json_text_or_null(shard == NO_SHARD ? "" : service->settings->shards[shard].name));
     puts(json_object_to_json_string_ext(json, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |

@@ -2,21 +2,43 @@
 
 #include <stdio.h>
 
-json_object *json_object_of(const char *name, json_object *value)
+#include "link/labels.h"
+#include "service/domains.h"
+#include "util/timestamp.h"
+
+static json_object *tags_json(const struct link *link, struct arena *arena)
 {
-    json_object *object = json_object_new_object();
-    json_add(object, name, value);
-    return object;
+    struct text_list tags = labels_split_tags(link->tags, arena);
+    json_object *array = json_object_new_array_ext((int)tags.count + 1);
+    for (size_t i = 0; i < tags.count; i++)
+        json_object_array_add(array, json_object_new_string(tags.items[i]));
+    return array;
 }
 
-void json_add_text(json_object *object, const char *name, const char *text)
+json_object *link_json(const struct service *service, const struct link *link, struct arena *arena)
 {
-    json_add(object, name, json_object_new_string(text));
-}
-
-void json_add_number(json_object *object, const char *name, int64_t number)
-{
-    json_add(object, name, json_object_new_int64(number));
+    usec now = clock_now();
+    json_object *json = json_object_new_object();
+    json_add_text(json, "shortUrl", domains_short_url(service, link->key, arena));
+    json_add_text(json, "code", link->key.code);
+    json_add_text(json, "domain", domains_host(service, link->key.domain, arena));
+    json_add(json, "longUrl", json_text_or_null(link->url));
+    json_add_text(json, "status", link_status_name(link_status(link, now)));
+    json_add_text(json, "createdAt", timestamp_format(link->created_at).text);
+    json_add(json, "startsAt", json_time_or_null(link->starts_at));
+    json_add(json, "expiresAt", json_time_or_null(link->expires_at));
+    json_add(json, "title", json_text_or_null(link->title));
+    json_add(json, "tags", tags_json(link, arena));
+    json_add_flag(json, "permanent", link->permanent);
+    json_add_flag(json, "forwardQuery", link->forward_query);
+    json_add(json, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);
+    json_add(json, "usedClicks",
+             link->max_clicks ? json_object_new_int64(link->used_clicks) : NULL);
+    json_add_flag(json, "hasPassword", *link->password_hash != '\0');
+    json_add(json, "blockReason",
+             json_text_or_null(link_is_blocked(link, now) ? link->block_reason : ""));
+    json_add_number(json, "ownerId", link->owner);
+    return json;
 }
 
 void json_add_clicks(json_object *object, struct click_count count)
@@ -56,9 +78,9 @@ json_object *user_json(const struct user *user)
     json_object *json = json_object_of("id", json_object_new_int64(user->id));
     json_add_text(json, "name", user->name);
     json_add_text(json, "email", user->email);
-    json_add(json, "admin", json_object_new_boolean(user->admin));
-    json_add(json, "disabled", json_object_new_boolean(user->disabled));
-    json_add(json, "hasPassword", json_object_new_boolean(*user->password_hash != '\0'));
+    json_add_flag(json, "admin", user->admin);
+    json_add_flag(json, "disabled", user->disabled);
+    json_add_flag(json, "hasPassword", *user->password_hash != '\0');
     json_add(json, "rate", rate_json(user->rate));
     json_add(json, "burst", user->burst ? json_object_new_int(user->burst) : NULL);
     json_add(json, "createdAt", json_time_or_null(user->created_at));

@@ -58,7 +58,7 @@ void handle_me(struct exchange *ex)
     usec lifetime = settings->links.lifetime;
     json_object *defaults = json_object_of(
         "expiresIn", lifetime == NEVER ? NULL : json_object_new_int64(lifetime / SECOND));
-    json_add(defaults, "permanent", json_object_new_boolean(settings->redirect.permanent));
+    json_add_flag(defaults, "permanent", settings->redirect.permanent);
     json_object *alias = json_object_of("min", json_object_new_int(settings->codes.alias_min));
     json_add_number(alias, "max", settings->codes.alias_max);
 
@@ -88,7 +88,7 @@ static json_object *key_json(const struct exchange *ex, const struct api_key *ke
     json_object *json = json_object_of("id", json_object_new_int64(key->id));
     json_add(json, "label", json_text_or_null(key->label));
     json_add(json, "createdAt", json_time_or_null(key->created_at));
-    json_add(json, "current", json_object_new_boolean(key->id == ex->caller->key.id));
+    json_add_flag(json, "current", key->id == ex->caller->key.id);
     return json;
 }
 

@@ -1,6 +1,6 @@
 #include "http/handle_links.h"
 
-#include "http/link_json.h"
+#include "http/api_json.h"
 #include "http/link_members.h"
 #include "http/respond.h"
 #include "service/domains.h"

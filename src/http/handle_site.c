@@ -1,7 +1,7 @@
 #include "http/handle_site.h"
 
-#include "http/link_json.h"
 #include "http/respond.h"
+#include "util/json.h"
 
 void handle_home(struct exchange *ex)
 {
@@ -28,9 +28,7 @@ void handle_favicon(struct exchange *ex)
 
 static void respond_status(struct exchange *ex, const char *status)
 {
-    json_object *json = json_object_new_object();
-    json_add(json, "status", json_object_new_string(status));
-    respond_json(ex, 200, json);
+    respond_json(ex, 200, json_object_of("status", json_object_new_string(status)));
 }
 
 void handle_health(struct exchange *ex)

@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
-#include "http/link_json.h"
 #include "http/respond.h"
 #include "service/domains.h"
 #include "service/stats.h"
+#include "util/json.h"
 #include "util/timestamp.h"
 
 /* A date stands for that time of its day, in UTC. */
@@ -50,7 +50,7 @@ static void add_count(json_object *list, const char *name, json_object *value, i
 {
     json_object *item = json_object_new_object();
     json_add(item, name, value);
-    json_add(item, "clicks", json_object_new_int64(clicks));
+    json_add_number(item, "clicks", clicks);
     json_object_array_add(list, item);
 }
 
@@ -59,7 +59,7 @@ static void add_range(json_object *json, const struct stats *stats)
     static const char *const members[TRAIT_COUNT] = {"referrers", "countries", "browsers",
                                                      "systems", "devices"};
     struct stats_range range = stats->range;
-    json_add(json, "interval", json_object_new_string(range.span == HOUR ? "hour" : "day"));
+    json_add_text(json, "interval", range.span == HOUR ? "hour" : "day");
     json_add(json, "from", time_json(range.from));
     json_add(json, "to", time_json(range.to));
 
@@ -88,11 +88,10 @@ void handle_stats(struct exchange *ex)
         return;
     }
     json_object *json = json_object_new_object();
-    json_add(json, "code", json_object_new_string(access.key.code));
-    json_add(json, "shortUrl",
-             json_object_new_string(domains_short_url(ex->service, access.key, &ex->arena)));
-    json_add(json, "clicks", json_object_new_int64(stats.clicks));
-    json_add(json, "botClicks", json_object_new_int64(stats.bot_clicks));
+    json_add_text(json, "code", access.key.code);
+    json_add_text(json, "shortUrl", domains_short_url(ex->service, access.key, &ex->arena));
+    json_add_number(json, "clicks", stats.clicks);
+    json_add_number(json, "botClicks", stats.bot_clicks);
     json_add(json, "countedAt", json_time_or_null(stats.counted_at));
     add_range(json, &stats);
     breakdown_free(&stats.breakdown);

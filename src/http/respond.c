@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include "http/routes.h"
+#include "util/json.h"
 #include "util/log.h"
 
 const struct http_status http_statuses[] = {
@@ -99,15 +100,13 @@ json_object *refusal_json(const struct refusal *refusal)
 {
     struct problem_kind kind = problem_kind(refusal->problem);
     json_object *json = json_object_new_object();
-    json_object_object_add(json, "type", json_object_new_string("about:blank"));
-    json_object_object_add(
-        json, "title",
-        json_object_new_string(http_statuses[http_status_index(kind.status)].reason));
-    json_object_object_add(json, "status", json_object_new_int(kind.status));
-    json_object_object_add(json, "code", json_object_new_string(kind.code));
-    json_object_object_add(json, "detail", mended_string(refusal->detail));
+    json_add_text(json, "type", "about:blank");
+    json_add_text(json, "title", http_statuses[http_status_index(kind.status)].reason);
+    json_add_number(json, "status", kind.status);
+    json_add_text(json, "code", kind.code);
+    json_add(json, "detail", mended_string(refusal->detail));
     if (refusal->member)
-        json_object_object_add(json, "member", mended_string(refusal->member));
+        json_add(json, "member", mended_string(refusal->member));
     return json;
 }
 

@@ -10,6 +10,7 @@
 #include "transfer/cells.h"
 #include "transfer/columns.h"
 #include "transfer/roster.h"
+#include "util/json.h"
 #include "util/log.h"
 #include "util/timestamp.h"
 
@@ -109,9 +110,7 @@ static void write_json(struct exporter *exporter, const struct value values[JSON
 {
     json_object *json = json_object_new_object();
     for (int column = 0; column < JSON_COLUMNS; column++)
-        json_object_object_add_ex(json, column_name(column),
-                                  json_of(values[column], &exporter->arena),
-                                  JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
+        json_add(json, column_name(column), json_of(values[column], &exporter->arena));
     fputs(json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE), exporter->out);
     fputc('\n', exporter->out);
     json_object_put(json);
