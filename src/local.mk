@@ -69,6 +69,7 @@ store = \
 	src/store/claims.c src/store/claims.h \
 	src/store/click_log.c src/store/click_log.h \
 	src/store/click_positions.c src/store/click_positions.h \
+	src/store/click_progress.c src/store/click_progress.h \
 	src/store/click_stats.c src/store/click_stats.h \
 	src/store/click_sums.c src/store/click_sums.h \
 	src/store/connection.c src/store/connection.h \
@@ -88,6 +89,7 @@ store = \
 	src/store/links.c src/store/links.h \
 	src/store/log_trim.c src/store/log_trim.h \
 	src/store/mover.c src/store/mover.h \
+	src/store/owner_walk.c src/store/owner_walk.h \
 	src/store/restore.c src/store/restore.h \
 	src/store/routing.c src/store/routing.h \
 	src/store/scans.c src/store/scans.h \
@@ -107,11 +109,14 @@ cache = \
 
 clicks = \
 	src/clicks/agent.c src/clicks/agent.h \
-	src/clicks/aggregate.c src/clicks/aggregate.h \
+	src/clicks/agent_memo.c src/clicks/agent_memo.h \
+	src/clicks/aggregator.c src/clicks/aggregator.h \
 	src/clicks/breakdown.c src/clicks/breakdown.h \
 	src/clicks/click.c src/clicks/click.h \
 	src/clicks/country.c src/clicks/country.h \
+	src/clicks/pass.c src/clicks/pass.h \
 	src/clicks/posting.c src/clicks/posting.h \
+	src/clicks/recorder.c src/clicks/recorder.h \
 	src/clicks/referrer.c src/clicks/referrer.h \
 	src/clicks/shipper.c src/clicks/shipper.h \
 	src/clicks/spool.c src/clicks/spool.h \
@@ -129,7 +134,7 @@ safety = \
 	src/safety/own_site.c src/safety/own_site.h \
 	src/safety/safe_browsing.c src/safety/safe_browsing.h \
 	src/safety/threat.h \
-	src/safety/transfer.c src/safety/transfer.h \
+	src/safety/web_client.c src/safety/web_client.h \
 	src/safety/web_risk.c src/safety/web_risk.h
 
 service = \
@@ -172,7 +177,7 @@ transfer = \
 	src/transfer/ledger.c src/transfer/ledger.h \
 	src/transfer/read_json.c \
 	src/transfer/read_table.c \
-	src/transfer/reader.h \
+	src/transfer/reader.c src/transfer/reader.h \
 	src/transfer/roster.c src/transfer/roster.h \
 	src/transfer/source.c src/transfer/source.h
 

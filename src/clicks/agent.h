@@ -23,11 +23,4 @@ void agent_rules_free(struct agent_rules *rules);
 /* Takes a few microseconds, for any bytes. */
 struct agent agent_classify(const struct agent_rules *rules, const char *user_agent);
 
-/* Remembers recent answers, for one thread. */
-struct agent_memo;
-
-struct agent_memo *agent_memo_new(const struct agent_rules *rules);
-void agent_memo_free(struct agent_memo *memo);
-struct agent agent_memo_classify(struct agent_memo *memo, const char *user_agent);
-
 #endif

@@ -8,7 +8,7 @@
 #include "service/move_plan.h"
 #include "service/reshard.h"
 #include "store/census.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "util/log.h"
 
 /* A mover shows itself to the shard that it works on about once a second. */
@@ -39,7 +39,7 @@ static const char *describe_drained(struct invocation *invocation, int index,
         return "draining";
     if (index == 0)
         return "drained; stays as home";
-    if (click_positions_find_unread(service->store, index) != LOOKUP_ABSENT)
+    if (click_progress_find_unread(service->store, index) != LOOKUP_ABSENT)
         return "drained; keep it until brevis-aggregate has read its clicks";
     usec wait = shard->last_change_at + service->settings->redis.lifetime - clock_now();
     if (wait > 0)

@@ -5,7 +5,7 @@
 
 #include "doctor/doctor.h"
 #include "server/generation.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/job_runs.h"
 #include "util/timestamp.h"
 
@@ -115,7 +115,7 @@ void doctor_examine_cron(struct doctor *doctor)
                 examine_job(doctor, job, finished_at[job]);
 
     struct click_lag lag;
-    if (doctor_has_all_shards(doctor) && click_positions_lag(store, &lag) && lag.oldest &&
+    if (doctor_has_all_shards(doctor) && click_progress_lag(store, &lag) && lag.oldest &&
         clock_now() - lag.oldest > COUNTING_LIMIT)
         doctor_find(doctor, VERDICT_FAULT, "run brevis-aggregate, which says why if it fails",
                     "cron: %lld clicks are not in the stats, the oldest from %s",

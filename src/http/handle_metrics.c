@@ -2,7 +2,7 @@
 
 #include "http/respond.h"
 #include "http/routes.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/job_runs.h"
 
 /* One answer in the making. No label holds a user's text, so none needs escaping. */
@@ -197,7 +197,7 @@ void handle_metrics(struct exchange *ex)
 {
     const struct commons *commons = ex->service->commons;
     struct sheet sheet = {ex, commons, commons->node->metrics, commons->node->spool};
-    sheet.knows_lag = click_positions_lag(ex->service->store, &sheet.lag);
+    sheet.knows_lag = click_progress_lag(ex->service->store, &sheet.lag);
     respond_with(ex, 200, "text/plain; version=0.0.4; charset=utf-8");
     put_metrics(&sheet);
 }

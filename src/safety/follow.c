@@ -8,7 +8,7 @@
 #include "safety/canonical.h"
 #include "safety/guard.h"
 #include "safety/hop.h"
-#include "safety/transfer.h"
+#include "safety/web_client.h"
 #include "util/thread.h"
 
 enum { THREADS_MAX = 16, HEADERS_MAX = 256 * 1024 };
@@ -103,8 +103,8 @@ static enum fetch_result fetch_headers(struct fetch *fetch, usec timeout)
     const char *url = plain_url(fetch->hop.url, fetch->arena);
     if (!url)
         return FETCH_FORBIDDEN;
-    CURL *curl = fetch->curl = transfer_new();
-    transfer_set_timeout(curl, timeout);
+    CURL *curl = fetch->curl = web_client_new();
+    web_client_set_timeout(curl, timeout);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would connect past the guard */
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "safety/transfer.h"
+#include "safety/web_client.h"
 #include "util/log.h"
 #include "util/memory.h"
 
@@ -30,7 +30,7 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *context)
 struct google_api *google_new(const char *name, const char *base_url, const char *key, usec timeout)
 {
     struct google_api *api = memory_new(1, sizeof *api);
-    *api = (struct google_api){.name = name, .base_url = base_url, .curl = transfer_new()};
+    *api = (struct google_api){.name = name, .base_url = base_url, .curl = web_client_new()};
 
     /* In a header, so that the key stays out of proxies' logs and our own messages. */
     struct buffer header = {0};
@@ -41,7 +41,7 @@ struct google_api *google_new(const char *name, const char *base_url, const char
     curl_easy_setopt(api->curl, CURLOPT_HTTPHEADER, api->headers);
     curl_easy_setopt(api->curl, CURLOPT_WRITEFUNCTION, take_body);
     curl_easy_setopt(api->curl, CURLOPT_WRITEDATA, &api->body);
-    transfer_set_timeout(api->curl, timeout);
+    web_client_set_timeout(api->curl, timeout);
     return api;
 }
 
@@ -73,6 +73,12 @@ void google_add(struct google_api *api, const char *parameter, const char *value
     curl_free(escaped);
 }
 
+static void give_up(struct google_api *api, const char *cause)
+{
+    log_error("%s: %s; links stay unchecked until the next run", api->name, cause);
+    api->given_up = true;
+}
+
 bool google_send(struct google_api *api, struct google_answer *answer)
 {
     if (api->given_up)
@@ -81,8 +87,8 @@ bool google_send(struct google_api *api, struct google_answer *answer)
     curl_easy_setopt(api->curl, CURLOPT_URL, api->url.bytes);
     CURLcode result = curl_easy_perform(api->curl);
     if (result != CURLE_OK) {
-        google_give_up(api, result == CURLE_WRITE_ERROR ? "its answer is too long"
-                                                        : curl_easy_strerror(result));
+        give_up(api, result == CURLE_WRITE_ERROR ? "its answer is too long"
+                                                 : curl_easy_strerror(result));
         return false;
     }
 
@@ -92,12 +98,6 @@ bool google_send(struct google_api *api, struct google_answer *answer)
     answer->content_type = content_type ? content_type : "";
     answer->body = &api->body;
     return true;
-}
-
-void google_give_up(struct google_api *api, const char *cause)
-{
-    log_error("%s: %s; links stay unchecked until the next run", api->name, cause);
-    api->given_up = true;
 }
 
 void google_give_up_on(struct google_api *api, const struct google_answer *answer)
@@ -111,5 +111,5 @@ void google_give_up_on(struct google_api *api, const struct google_answer *answe
         hint = ", but with a body that cannot be read";
     char cause[100];
     snprintf(cause, sizeof cause, "it answered %ld%s", answer->status, hint);
-    google_give_up(api, cause);
+    give_up(api, cause);
 }

@@ -27,8 +27,7 @@ void google_add(struct google_api *api, const char *parameter, const char *value
 /* The answer, whatever its status, lasts until the next call. Without one, this gives up. */
 MUST_CHECK bool google_send(struct google_api *api, struct google_answer *answer);
 
-/* Backs off: logs the cause, and makes every later google_send fail at once. */
-void google_give_up(struct google_api *api, const char *cause);
+/* Backs off: logs what the answer means, and makes every later google_send fail at once. */
 void google_give_up_on(struct google_api *api, const struct google_answer *answer);
 
 #endif

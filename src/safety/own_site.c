@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "safety/transfer.h"
+#include "safety/web_client.h"
 #include "util/buffer.h"
 #include "util/text.h"
 
@@ -41,9 +41,9 @@ struct site_answer own_site_ask(const char *url, bool head, struct arena *arena)
 {
     struct reading reading = {arena, .location = ""};
     char error[CURL_ERROR_SIZE] = "";
-    transfer_library_start();
-    CURL *curl = transfer_new();
-    transfer_set_timeout(curl, TIMEOUT);
+    web_client_library_start();
+    CURL *curl = web_client_new();
+    web_client_set_timeout(curl, TIMEOUT);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)head);
@@ -61,7 +61,7 @@ struct site_answer own_site_ask(const char *url, bool head, struct arena *arena)
         answer.failure = arena_text(arena, *error ? error : curl_easy_strerror(code));
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answer.status);
     curl_easy_cleanup(curl);
-    transfer_library_stop();
+    web_client_library_stop();
     buffer_free(&reading.body);
     return answer;
 }

@@ -10,10 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "clicks/agent.h"
-#include "clicks/country.h"
-#include "clicks/referrer.h"
-#include "clicks/spool.h"
+#include "clicks/recorder.h"
 #include "http/respond.h"
 #include "http/routes.h"
 #include "server/lanes.h"
@@ -32,8 +29,7 @@ struct worker {
     struct metrics *metrics;
     struct lanes *lanes;
     struct refresher *refresher;
-    struct agent_memo *agents;
-    struct spool *spool;
+    struct recorder *recorder;
     int epoll, listener, signals;
     usec draining_since; /* 0 until SIGTERM */
     LIST_HEAD(, call) calls;
@@ -166,33 +162,19 @@ static void hand_over(struct worker *worker)
     lanes_wake(worker->lanes);
 }
 
-static void spool_click(struct worker *worker, const struct exchange *ex, usec now)
-{
-    const struct request *request = &ex->request;
-    const struct link_lookup *lookup = &ex->visit.lookup;
-    struct agent agent = agent_memo_classify(worker->agents, request->user_agent);
-    struct country country =
-        countries_find(worker->generation->commons->countries, request->country, request->address);
-    struct referrer referrer;
-    referrer_read(request->referrer, &referrer);
-    struct click click = {
-        .at = now,
-        .link_id = lookup->link.id,
-        .key = lookup->key,
-        .bot = agent.bot,
-        .traits = {referrer.name, *country.code ? country.code : NAME_UNKNOWN, agent.browser,
-                   agent.system, agent.device},
-    };
-    spool_add(worker->spool, &click);
-}
-
-static void spool_clicks(struct worker *worker)
+static void record_clicks(struct worker *worker)
 {
     usec now = clock_now();
-    for (size_t i = 0; i < worker->turn_count; i++)
-        if (worker->turn[i]->exchange.clicked)
-            spool_click(worker, &worker->turn[i]->exchange, now);
-    spool_flush(worker->spool);
+    for (size_t i = 0; i < worker->turn_count; i++) {
+        const struct exchange *ex = &worker->turn[i]->exchange;
+        const struct request *request = &ex->request;
+        if (ex->clicked)
+            recorder_add(worker->recorder, &ex->visit.lookup.link,
+                         (struct visitor){request->address, request->user_agent, request->referrer,
+                                          request->country},
+                         now);
+    }
+    recorder_flush(worker->recorder);
 }
 
 static void answer(struct worker *worker)
@@ -233,8 +215,8 @@ static void start(struct worker *worker)
     worker->metrics = commons->node->metrics;
     worker->lanes = lanes_start(commons);
     worker->refresher = refresher_start(commons);
-    worker->agents = agent_memo_new(commons->agents);
-    worker->spool = spool_new(commons->settings, commons->node->spool);
+    worker->recorder =
+        recorder_new(commons->settings, commons->agents, commons->countries, commons->node->spool);
 
     sigset_t termination;
     sigemptyset(&termination);
@@ -248,8 +230,7 @@ static void start(struct worker *worker)
 
 static void stop(struct worker *worker)
 {
-    spool_free(worker->spool);
-    agent_memo_free(worker->agents);
+    recorder_free(worker->recorder);
     refresher_stop(worker->refresher);
     lanes_stop(worker->lanes);
     service_free(worker->service);
@@ -266,7 +247,7 @@ void worker_run(const struct generation *generation, int listener, _Atomic usec 
         gather(&worker);
         serve_on_loop(&worker);
         hand_over(&worker);
-        spool_clicks(&worker);
+        record_clicks(&worker);
         answer(&worker);
         if (worker.draining_since)
             close_idle_calls(&worker);

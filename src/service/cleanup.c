@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "store/claims.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/job_runs.h"
 #include "store/sweep.h"
 #include "util/log.h"

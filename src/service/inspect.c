@@ -5,7 +5,7 @@
 #include "safety/canonical.h"
 #include "safety/follow.h"
 #include "safety/safe_browsing.h"
-#include "safety/transfer.h"
+#include "safety/web_client.h"
 #include "safety/web_risk.h"
 #include "util/memory.h"
 
@@ -63,7 +63,7 @@ struct inspector *inspector_new(const struct service *service, usec next_run)
     const char *urls[] = {settings->safety.safe_browsing_url, settings->safety.web_risk_url};
     struct inspector *inspector = memory_new(1, sizeof *inspector);
     *inspector = (struct inspector){.service = service, .next_run = next_run};
-    transfer_library_start();
+    web_client_library_start();
     for (size_t i = 0; i < COUNT_OF(lookup_services); i++)
         if (*keys[i])
             inspector->apis[i] =
@@ -75,7 +75,7 @@ void inspector_free(struct inspector *inspector)
 {
     for (size_t i = 0; i < COUNT_OF(lookup_services); i++)
         google_free(inspector->apis[i]);
-    transfer_library_stop();
+    web_client_library_stop();
     free(inspector);
 }
 

@@ -2,7 +2,7 @@
 
 #include "service/keys.h"
 #include "service/manage.h"
-#include "store/scans.h"
+#include "store/owner_walk.h"
 
 static const char disabled[] = "The account that made it has been disabled.";
 static const char awaiting_scan[] = "Its target was found to be unsafe, and awaits a new check.";
@@ -72,8 +72,7 @@ static bool change_all(struct campaign *campaign)
     unsigned blocks = 0;
     for (const struct transition *each = campaign->transitions; each->reason; each++)
         blocks |= 1U << each->from;
-    return scan_store_visit_owned(campaign->service->store, campaign->owner, blocks, change_link,
-                                  campaign) &&
+    return owner_walk(campaign->service->store, campaign->owner, blocks, change_link, campaign) &&
            !campaign->failed;
 }
 

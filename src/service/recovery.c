@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "service/domains.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/restore.h"
 #include "util/log.h"
 
@@ -155,7 +155,7 @@ bool recovery_finish(struct store *store, bool accept_loss, struct recovery_repo
 
     report->skipped_codes = choose_jump(store->settings, counter);
     if (!close_shards(store, UINT64_MAX, 0) || !settle_buckets(store, report) ||
-        !click_positions_mend(store) ||
+        !click_progress_mend_all(store) ||
         !restore_reserve_ids(store, &report->lost_users, &report->lost_domains) ||
         !restore_renew(store->home, report->skipped_codes))
         return false;

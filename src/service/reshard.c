@@ -4,7 +4,7 @@
 
 #include "service/move_plan.h"
 #include "store/census.h"
-#include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/handover.h"
 #include "store/journal.h"
 #include "util/log.h"
@@ -189,7 +189,7 @@ static bool announce_new_shards(struct job *job, const struct census *census)
         named |= UINT64_C(1) << target;
     }
     /* Its name may have been used before, and positions may still point into that shard's log. */
-    bool accepted = !named || (click_positions_mend(job->mover.store) &&
+    bool accepted = !named || (click_progress_mend_all(job->mover.store) &&
                                mover_announce(&job->mover, names.bytes));
     buffer_free(&names);
     return accepted;

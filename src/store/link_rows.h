@@ -13,6 +13,9 @@
     "l.block_until"
 enum { LINK_COLUMN_COUNT = 23 };
 
+/* A shard may hold copies of rows that are on their way in or out. */
+#define LINK_IS_OWNED "(SELECT owned FROM buckets WHERE number = l.bucket)"
+
 #define DB_LINK_KEY(key) DB_INT((key).bucket), DB_INT((key).domain), DB_TEXT((key).code)
 
 /* Reads LINK_COLUMNS from the start of the current row. Its text lasts as the row's does. */

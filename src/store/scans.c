@@ -8,9 +8,6 @@
 
 #define RECORD_COLUMNS LINK_COLUMNS ", l.check_at, l.checks_done, l.hops"
 
-/* A shard may hold copies of rows that are on their way in or out. */
-#define IS_OWNED "(SELECT owned FROM buckets WHERE number = l.bucket)"
-
 static size_t read_records(struct db *db, struct arena *arena, struct scan_record *records)
 {
     size_t count = 0;
@@ -31,7 +28,7 @@ bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
 {
     db_run(shard,
            "SELECT " RECORD_COLUMNS " FROM links l FORCE INDEX (by_check) "
-           "WHERE l.check_at <= ? AND l.check_at <> ? AND " IS_OWNED
+           "WHERE l.check_at <= ? AND l.check_at <> ? AND " LINK_IS_OWNED
            " ORDER BY l.check_at DESC LIMIT ?",
            DB_INT(clock_now()), DB_INT(put_off), DB_INT(SCAN_PAGE));
     *count = read_records(shard, arena, records);
@@ -101,50 +98,4 @@ bool scan_store_write_swept(struct db *home, int64_t fingerprint)
 {
     return db_run(home, "REPLACE INTO scan_state (one, blocklist) VALUES (1, ?)",
                   DB_INT(fingerprint));
-}
-
-struct owner_walk {
-    int64_t owner;
-    unsigned blocks;
-    owned_link_visitor *visit;
-    void *context;
-};
-
-static void walk_owned(struct db *db, void *context)
-{
-    const struct owner_walk *walk = context;
-    int64_t created_at = INT64_MIN + 1, id = 0;
-    struct link_key keys[SCAN_PAGE];
-    struct arena arena = {0};
-    for (size_t count = SCAN_PAGE; count == SCAN_PAGE; arena_reset(&arena)) {
-        db_run(db,
-               "SELECT l.domain, l.code, l.created_at, l.id FROM links l FORCE INDEX (by_owner) "
-               "WHERE l.owner = ? AND l.state = ? AND (l.created_at > ? OR l.created_at = ? AND "
-               "l.id > ?) AND (? >> l.block) & 1 AND " IS_OWNED
-               " ORDER BY l.created_at, l.id LIMIT ?",
-               DB_INT(walk->owner), DB_INT(LINK_KEPT), DB_INT(created_at), DB_INT(created_at),
-               DB_INT(id), DB_INT(walk->blocks), DB_INT(SCAN_PAGE));
-        enum db_status status = db_status(db);
-        for (count = 0; db_next(db); count++) {
-            keys[count] = link_key_of((uint16_t)db_int(db, 0), arena_text(&arena, db_text(db, 1)));
-            created_at = db_int(db, 2);
-            id = db_int(db, 3);
-        }
-        for (size_t i = 0; i < count; i++)
-            walk->visit(keys[i], walk->context);
-        db_set_status(db, status); /* the visitor may have used this connection */
-    }
-    arena_free(&arena);
-}
-
-static void forget_nothing(void *context)
-{
-    (void)context;
-}
-
-bool scan_store_visit_owned(struct store *store, int64_t owner, unsigned blocks,
-                            owned_link_visitor *visit, void *context)
-{
-    return routing_read_all(store, walk_owned, forget_nothing,
-                            &(struct owner_walk){owner, blocks, visit, context});
 }

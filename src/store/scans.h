@@ -33,11 +33,4 @@ MUST_CHECK bool scan_store_save(struct store *store, struct scan_record *records
 MUST_CHECK bool scan_store_read_swept(struct db *home, int64_t *fingerprint);
 MUST_CHECK bool scan_store_write_swept(struct db *home, int64_t fingerprint);
 
-typedef void owned_link_visitor(struct link_key key, void *context);
-
-/* Visits the owner's links, deleted ones aside, whose block has its bit in the mask `blocks`. It
- * may visit one twice. On false, it has still visited those that it could reach. */
-MUST_CHECK bool scan_store_visit_owned(struct store *store, int64_t owner, unsigned blocks,
-                                       owned_link_visitor *visit, void *context);
-
 #endif

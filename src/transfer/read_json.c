@@ -34,7 +34,7 @@ static bool is_wrapping(const char *at)
     return text_starts_with(at, "//") || text_starts_with(at, "```");
 }
 
-static bool is_json(const struct source *source)
+bool reader_sees_json(const struct source *source)
 {
     const char *first = skip_space(source->at);
     while (is_wrapping(first))
@@ -322,9 +322,4 @@ bool reader_read_json(const struct reader *reader)
     arena_free(&walk.arena);
     arena_free(&walk.names_arena);
     return going;
-}
-
-bool reader_read(const struct reader *reader)
-{
-    return is_json(reader->source) ? reader_read_json(reader) : reader_read_table(reader);
 }

@@ -30,6 +30,8 @@ MUST_CHECK bool reader_read_table(const struct reader *reader);
  * phpMyAdmin's dumps. */
 MUST_CHECK bool reader_read_json(const struct reader *reader);
 
+bool reader_sees_json(const struct source *source);
+
 /* Whichever of those two suits the text. */
 MUST_CHECK bool reader_read(const struct reader *reader);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "clicks/agent_memo.h"
 #include "unit.h"
 
 #define WEBKIT "AppleWebKit/537.36 (KHTML, like Gecko) "

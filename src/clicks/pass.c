@@ -1,10 +1,11 @@
-#include "clicks/aggregate.h"
+#include "clicks/pass.h"
 
 #include <stdlib.h>
 
 #include "clicks/posting.h"
 #include "store/click_log.h"
 #include "store/click_positions.h"
+#include "store/click_progress.h"
 #include "store/click_sums.h"
 #include "store/job_runs.h"
 #include "util/log.h"
@@ -222,7 +223,7 @@ static void catch_up(struct pass *pass)
     }
 }
 
-bool aggregate_pass(struct store *store, struct pass_report *report)
+bool pass_run(struct store *store, struct pass_report *report)
 {
     usec began = clock_now();
     *report = (struct pass_report){0};

@@ -1,8 +1,8 @@
 /* Turning the click logs into sums. Any number of aggregators may run, and be killed at any point:
  * sums are added in the transaction that moves their bucket's position on from where it was read.
  */
-#ifndef CLICKS_AGGREGATE_H
-#define CLICKS_AGGREGATE_H
+#ifndef CLICKS_PASS_H
+#define CLICKS_PASS_H
 
 #include "store/store.h"
 
@@ -13,6 +13,6 @@ struct pass_report {
 };
 
 /* Counts what was logged before it began, in bounded memory. Returns whether it counted it all. */
-MUST_CHECK bool aggregate_pass(struct store *store, struct pass_report *report);
+MUST_CHECK bool pass_run(struct store *store, struct pass_report *report);
 
 #endif

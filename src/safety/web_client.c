@@ -1,20 +1,20 @@
-#include "safety/transfer.h"
+#include "safety/web_client.h"
 
 #include "util/log.h"
 #include "util/macros.h"
 
-void transfer_library_start(void)
+void web_client_library_start(void)
 {
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         log_fatal("cannot start libcurl");
 }
 
-void transfer_library_stop(void)
+void web_client_library_stop(void)
 {
     curl_global_cleanup();
 }
 
-CURL *transfer_new(void)
+CURL *web_client_new(void)
 {
     CURL *curl = curl_easy_init();
     if (!curl)
@@ -30,7 +30,7 @@ CURL *transfer_new(void)
     return curl;
 }
 
-void transfer_set_timeout(CURL *curl, usec timeout)
+void web_client_set_timeout(CURL *curl, usec timeout)
 {
     /* To libcurl, 0 is no limit. */
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)GREATER(timeout / MILLISECOND, 1));

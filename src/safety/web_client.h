@@ -1,18 +1,18 @@
 /* What all our uses of libcurl have in common. */
-#ifndef SAFETY_TRANSFER_H
-#define SAFETY_TRANSFER_H
+#ifndef SAFETY_WEB_CLIENT_H
+#define SAFETY_WEB_CLIENT_H
 
 #include <curl/curl.h>
 
 #include "util/clock.h"
 
 /* Call before any thread starts, and after the last has ended. */
-void transfer_library_start(void);
-void transfer_library_stop(void);
+void web_client_library_start(void);
+void web_client_library_stop(void);
 
 /* A handle that speaks only HTTP and HTTPS, and follows no redirect. For curl_easy_cleanup. */
-CURL *transfer_new(void);
+CURL *web_client_new(void);
 
-void transfer_set_timeout(CURL *curl, usec timeout);
+void web_client_set_timeout(CURL *curl, usec timeout);
 
 #endif

@@ -1,0 +1,54 @@
+#include "clicks/recorder.h"
+
+#include <stdlib.h>
+
+#include "clicks/agent_memo.h"
+#include "clicks/referrer.h"
+#include "util/memory.h"
+
+struct recorder {
+    struct agent_memo *agents;
+    const struct countries *countries;
+    struct spool *spool;
+};
+
+struct recorder *recorder_new(const struct settings *settings, const struct agent_rules *agents,
+                              const struct countries *countries, struct spool_gauge *gauge)
+{
+    struct recorder *recorder = memory_new(1, sizeof *recorder);
+    recorder->agents = agent_memo_new(agents);
+    recorder->countries = countries;
+    recorder->spool = spool_new(settings, gauge);
+    return recorder;
+}
+
+void recorder_free(struct recorder *recorder)
+{
+    spool_free(recorder->spool);
+    agent_memo_free(recorder->agents);
+    free(recorder);
+}
+
+void recorder_add(struct recorder *recorder, const struct link *link, struct visitor visitor,
+                  usec now)
+{
+    struct agent agent = agent_memo_classify(recorder->agents, visitor.user_agent);
+    struct country country = countries_find(recorder->countries, visitor.country, visitor.address);
+    struct referrer referrer;
+    referrer_read(visitor.referrer, &referrer);
+
+    struct click click = {
+        .at = now,
+        .link_id = link->id,
+        .key = link->key,
+        .bot = agent.bot,
+        .traits = {referrer.name, *country.code ? country.code : NAME_UNKNOWN, agent.browser,
+                   agent.system, agent.device},
+    };
+    spool_add(recorder->spool, &click);
+}
+
+void recorder_flush(struct recorder *recorder)
+{
+    spool_flush(recorder->spool);
+}

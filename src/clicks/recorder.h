@@ -1,0 +1,28 @@
+/* One thread's means to turn visits into clicks in the spool. Nothing here fails or waits for a
+ * network. */
+#ifndef CLICKS_RECORDER_H
+#define CLICKS_RECORDER_H
+
+#include "clicks/agent.h"
+#include "clicks/country.h"
+#include "clicks/spool.h"
+
+/* As the request has them: any bytes, or "". */
+struct visitor {
+    const char *address, *user_agent, *referrer, *country;
+};
+
+struct recorder;
+
+struct recorder *recorder_new(const struct settings *settings, const struct agent_rules *agents,
+                              const struct countries *countries, struct spool_gauge *gauge);
+void recorder_free(struct recorder *recorder);
+
+/* Keeps what can be told of the visitor, and neither their address nor a raw header. */
+void recorder_add(struct recorder *recorder, const struct link *link, struct visitor visitor,
+                  usec now);
+
+/* See spool_flush. */
+void recorder_flush(struct recorder *recorder);
+
+#endif
