@@ -1,6 +1,5 @@
-/* Links in Redis. Every write is set-if-newer, so a slow one cannot
- * bring back what a later one replaced. Unless it says otherwise, a call does nothing while the
- * breaker is open. */
+/* Links in Redis. Every write is set-if-newer, so a slow one cannot bring back what a later one
+ * replaced. Unless it says otherwise, a call does nothing while the breaker is open. */
 #ifndef CACHE_LINK_CACHE_H
 #define CACHE_LINK_CACHE_H
 

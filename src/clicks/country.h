@@ -12,8 +12,7 @@ struct countries;
 struct countries *countries_open(const char *path);
 void countries_close(struct countries *countries);
 
-/* What a CDN's header claims or, if that names no country, what the database has for the address.
- */
+/* The country that a CDN's header claims or, failing that, the database has for the address. */
 struct country countries_find(const struct countries *countries, const char *claim,
                               const char *address);
 

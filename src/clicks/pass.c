@@ -233,8 +233,7 @@ bool pass_run(struct store *store, struct pass_report *report)
     memcpy(pass.goals, pass.progress->heads, sizeof pass.goals);
     catch_up(&pass);
 
-    /* Any log may hold clicks on any shard's links, so only a whole pass says how fresh they are.
-     */
+    /* Any log may hold clicks on any shard's links, so only a whole pass makes them fresh. */
     report->buckets_waiting = count_waiting(&pass);
     if (!report->buckets_waiting && click_progress_all_answered(pass.progress)) {
         for (int shard = 0; shard < pass.shard_count; shard++)

@@ -1,6 +1,5 @@
-/* Turning the click logs into sums. Any number of aggregators may run, and be killed at any point:
- * sums are added in the transaction that moves their bucket's position on from where it was read.
- */
+/* Turning the click logs into sums. Any number of passes may run, and be killed at any point: sums
+ * are added in the transaction that moves their bucket's position on from where it was read. */
 #ifndef CLICKS_PASS_H
 #define CLICKS_PASS_H
 

@@ -9,8 +9,7 @@ struct referrer {
 };
 
 /* The host in a Referer header of any bytes, in lower case and punycode. It is NAME_DIRECT for no
- * header, and NAME_UNKNOWN for one with no host or with an IP address, which may be the visitor's.
- */
+ * header, and NAME_UNKNOWN for no host or for an IP address, which may be the visitor's. */
 void referrer_read(const char *header, struct referrer *referrer);
 
 #endif

@@ -10,16 +10,15 @@ static bool aggregate(struct invocation *invocation)
     return true;
 }
 
+/* clang-format off */
 static const struct command commands[] = {
-    {"",
-     "",
-     "",
-     NEEDS_SETTINGS,
-     aggregate,
-     {{"follow", NULL, "keep making passes, so that counts are at most 10 seconds old"},
-      {"verbose", NULL, "say how many clicks each pass counted"}}},
+    {"", "", "", NEEDS_SETTINGS, aggregate, {
+            {"follow", NULL, "keep making passes, so that counts are at most 10 seconds old"},
+            {"verbose", NULL, "say how many clicks each pass counted"},
+        }},
     {0},
 };
+/* clang-format on */
 
 int main(int argc, char **argv)
 {

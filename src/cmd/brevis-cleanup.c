@@ -15,16 +15,15 @@ static bool clean_up(struct invocation *invocation)
     return whole;
 }
 
+/* clang-format off */
 static const struct command commands[] = {
-    {"",
-     "",
-     "",
-     NEEDS_SERVICE,
-     clean_up,
-     {{"dry-run", NULL, "say how much is due, and remove nothing"},
-      {"verbose", NULL, "say how much was removed"}}},
+    {"", "", "", NEEDS_SERVICE, clean_up, {
+            {"dry-run", NULL, "say how much is due, and remove nothing"},
+            {"verbose", NULL, "say how much was removed"},
+        }},
     {0},
 };
+/* clang-format on */
 
 int main(int argc, char **argv)
 {

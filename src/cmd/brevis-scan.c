@@ -48,16 +48,15 @@ static bool scan(struct invocation *invocation)
     return done;
 }
 
+/* clang-format off */
 static const struct command commands[] = {
-    {"",
-     "",
-     "",
-     NEEDS_BLOCKLIST,
-     scan,
-     {{"all", NULL, "check old links as well as new ones"},
-      {"verbose", NULL, "print each link that is blocked or unblocked, and the totals"}}},
+    {"", "", "", NEEDS_BLOCKLIST, scan, {
+            {"all", NULL, "check old links as well as new ones"},
+            {"verbose", NULL, "print each link that is blocked or unblocked, and the totals"},
+        }},
     {0},
 };
+/* clang-format on */
 
 int main(int argc, char **argv)
 {

@@ -17,15 +17,14 @@ static bool serve(struct invocation *invocation)
     return valid;
 }
 
+/* clang-format off */
 static const struct command commands[] = {
-    {"",
-     "",
-     "",
-     NEEDS_SETTINGS,
-     serve,
-     {{"check", NULL, "test the settings and the files they name, and exit"}}},
+    {"", "", "", NEEDS_SETTINGS, serve, {
+            {"check", NULL, "test the settings and the files they name, and exit"},
+        }},
     {0},
 };
+/* clang-format on */
 
 int main(int argc, char **argv)
 {

@@ -140,13 +140,12 @@ static bool tail_logs(struct invocation *invocation)
     return knows_all && (whole || command_unavailable());
 }
 
+/* clang-format off */
 const struct command clicks_commands[] = {
-    {"clicks tail",
-     "",
-     "Print the click log as JSON Lines",
-     NEEDS_DIRECTORY,
-     tail_logs,
-     {{"from", "SHARD:N", "start after this position; once for each shard"},
-      {"follow", NULL, "keep printing new clicks"}}},
+    {"clicks tail", "", "Print the click log as JSON Lines", NEEDS_DIRECTORY, tail_logs, {
+            {"from", "SHARD:N", "start after this position; once for each shard"},
+            {"follow", NULL, "keep printing new clicks"},
+        }},
     {0},
 };
+/* clang-format on */

@@ -16,12 +16,12 @@ static bool examine(struct invocation *invocation)
     return doctor_examine(invocation->service, (int)nodes, &invocation->arena);
 }
 
+/* clang-format off */
 const struct command doctor_commands[] = {
-    {"doctor",
-     "",
-     "Check the installation, and say how to mend what is wrong",
-     NEEDS_SERVICE,
-     examine,
-     {{"nodes", "N", "how many nodes like this one use the shards (default 1)"}}},
+    {"doctor", "", "Check the installation, and say how to mend what is wrong",
+        NEEDS_SERVICE, examine, {
+            {"nodes", "N", "how many nodes like this one use the shards (default 1)"},
+        }},
     {0},
 };
+/* clang-format on */

@@ -34,10 +34,12 @@ static bool list(struct invocation *invocation)
     return true;
 }
 
+/* clang-format off */
 const struct command domain_commands[] = {
     {"domain add", "HOST", "Add a domain for short links", NEEDS_DIRECTORY, .run = add},
     {"domain list", "", "List the domains", NEEDS_DIRECTORY, .run = list},
     {"domain remove", "HOST", "Make a domain's links answer 410, until it is added again",
-     NEEDS_DIRECTORY, .run = remove_domain},
+        NEEDS_DIRECTORY, .run = remove_domain},
     {0},
 };
+/* clang-format on */

@@ -65,14 +65,14 @@ static bool revoke_key(struct invocation *invocation)
            command_unavailable();
 }
 
+/* clang-format off */
 const struct command key_commands[] = {
-    {"key create",
-     "NAME",
-     "Make an API key for a user, and print it",
-     NEEDS_SERVICE,
-     create,
-     {{"label", "TEXT", "what the key is for"}}},
+    {"key create", "NAME", "Make an API key for a user, and print it",
+        NEEDS_SERVICE, create, {
+            {"label", "TEXT", "what the key is for"},
+        }},
     {"key list", "[NAME]", "List the API keys", NEEDS_SERVICE, .run = list},
     {"key revoke", "ID|KEY", "Revoke an API key", NEEDS_SERVICE, .run = revoke_key},
     {0},
 };
+/* clang-format on */

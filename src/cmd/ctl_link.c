@@ -71,29 +71,22 @@ static bool unblock(struct invocation *invocation)
     return set_block(invocation, NULL);
 }
 
-#define DOMAIN_OPTION                                                   \
-    {                                                                   \
-        "domain", "HOST", "the link's domain, if it is not the default" \
-    }
+/* clang-format off */
+#define DOMAIN_OPTION {"domain", "HOST", "the link's domain, if it is not the default"}
 
 const struct command link_commands[] = {
-    {"link show",
-     "CODE",
-     "Show a link, given its code or short URL",
-     NEEDS_DIRECTORY,
-     show,
-     {DOMAIN_OPTION}},
-    {"link block",
-     "CODE",
-     "Make a link answer 403",
-     NEEDS_CACHE,
-     block,
-     {DOMAIN_OPTION, {"reason", "TEXT", "what visitors are told"}}},
-    {"link unblock",
-     "CODE",
-     "Lift a block, and keep scans from blocking the link again",
-     NEEDS_CACHE,
-     unblock,
-     {DOMAIN_OPTION}},
+    {"link show", "CODE", "Show a link, given its code or short URL",
+        NEEDS_DIRECTORY, show, {
+            DOMAIN_OPTION,
+        }},
+    {"link block", "CODE", "Make a link answer 403", NEEDS_CACHE, block, {
+            DOMAIN_OPTION,
+            {"reason", "TEXT", "what visitors are told"},
+        }},
+    {"link unblock", "CODE", "Lift a block, and keep scans from blocking the link again",
+        NEEDS_CACHE, unblock, {
+            DOMAIN_OPTION,
+        }},
     {0},
 };
+/* clang-format on */

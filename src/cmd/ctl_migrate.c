@@ -16,7 +16,10 @@ static bool migrate(struct invocation *invocation)
     return done;
 }
 
+/* clang-format off */
 const struct command migrate_commands[] = {
-    {"migrate", "", "Create or upgrade the schema on every shard", NEEDS_SETTINGS, .run = migrate},
+    {"migrate", "", "Create or upgrade the schema on every shard",
+        NEEDS_SETTINGS, .run = migrate},
     {0},
 };
+/* clang-format on */

@@ -129,15 +129,20 @@ static bool finish(struct invocation *invocation)
     return with_store(invocation, finish_restore);
 }
 
+/* clang-format off */
 const struct command restore_commands[] = {
     {"shard logins", "FOLDER", "Write a MariaDB option file for each shard, and list the databases",
-     NEEDS_SETTINGS, .run = logins},
-    {"restore begin", "SCHEMA", "Close shards for brevis-restore to load", NEEDS_SETTINGS, begin,
-     .options = {{"load", "NAME", "a shard that a dump will replace"},
-                 {"empty", "NAME", "a shard that the backup lacks"},
-                 {"overwrite", NULL, "go on even if they hold links"}}},
+        NEEDS_SETTINGS, .run = logins},
+    {"restore begin", "SCHEMA", "Close shards for brevis-restore to load",
+        NEEDS_SETTINGS, begin, {
+            {"load", "NAME", "a shard that a dump will replace"},
+            {"empty", "NAME", "a shard that the backup lacks"},
+            {"overwrite", NULL, "go on even if they hold links"},
+        }},
     {"restore finish", "", "Make restored shards agree with each other, and open them",
-     NEEDS_SETTINGS, finish,
-     .options = {{"accept-loss", NULL, "go on without the buckets that no shard has"}}},
+        NEEDS_SETTINGS, finish, {
+            {"accept-loss", NULL, "go on without the buckets that no shard has"},
+        }},
     {0},
 };
+/* clang-format on */

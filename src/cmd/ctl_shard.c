@@ -155,11 +155,15 @@ static bool drain(struct invocation *invocation)
            carry_out(invocation, order);
 }
 
+/* clang-format off */
 const struct command shard_commands[] = {
     {"shard status", "", "Show what each shard holds", NEEDS_SERVICE, .run = show_status},
-    {"shard rebalance", "", "Move buckets until the shards hold equal shares", NEEDS_SERVICE,
-     rebalance, .options = {{"include", "NAME", "give a drained shard buckets again"}}},
-    {"shard drain", "NAME", "Move all of a shard's buckets to the others", NEEDS_SERVICE,
-     .run = drain},
+    {"shard rebalance", "", "Move buckets until the shards hold equal shares",
+        NEEDS_SERVICE, rebalance, {
+            {"include", "NAME", "give a drained shard buckets again"},
+        }},
+    {"shard drain", "NAME", "Move all of a shard's buckets to the others",
+        NEEDS_SERVICE, .run = drain},
     {0},
 };
+/* clang-format on */

@@ -97,23 +97,21 @@ static bool run_export(struct invocation *invocation)
     return export_links(invocation->service, formats[format], user.id, stdout);
 }
 
+/* clang-format off */
 const struct command transfer_commands[] = {
-    {"import",
-     "FILE",
-     "Import links from another shortener, a spreadsheet or an export",
-     NEEDS_BLOCKLIST,
-     run_import,
-     {{"user", "NAME", "whose links they become (required)"},
-      {"dry-run", NULL, "report what would happen, and store nothing"},
-      {"dates", "ORDER", "how to read 3/4/2025: day-first or month-first"},
-      {"encoding", "NAME", "the file's encoding, if it is not UTF-8"}}},
-    {"export",
-     "",
-     "Write out every link, with its options and click totals",
-     NEEDS_DIRECTORY,
-     run_export,
-     {{"format", "FORMAT", "jsonl (the default), which loses nothing, or csv"},
-      {"user", "NAME", "only this user's links"},
-      {"output", "FILE", "write to a file, which appears only if it is complete"}}},
+    {"import", "FILE", "Import links from another shortener, a spreadsheet or an export",
+        NEEDS_BLOCKLIST, run_import, {
+            {"user", "NAME", "whose links they become (required)"},
+            {"dry-run", NULL, "report what would happen, and store nothing"},
+            {"dates", "ORDER", "how to read 3/4/2025: day-first or month-first"},
+            {"encoding", "NAME", "the file's encoding, if it is not UTF-8"},
+        }},
+    {"export", "", "Write out every link, with its options and click totals",
+        NEEDS_DIRECTORY, run_export, {
+            {"format", "FORMAT", "jsonl (the default), which loses nothing, or csv"},
+            {"user", "NAME", "only this user's links"},
+            {"output", "FILE", "write to a file, which appears only if it is complete"},
+        }},
     {0},
 };
+/* clang-format on */

@@ -131,31 +131,28 @@ static bool list(struct invocation *invocation)
     return true;
 }
 
-#define USER_OPTIONS                                                                   \
-    {"email", "ADDRESS", "the address to sign in with"},                               \
-        {"rate", "PER_SECOND", "changes to links a second; or unlimited, or default"}, \
-        {"burst", "N", "changes to links at once; or default"},                        \
-    {                                                                                  \
-        "admin", NULL, "let the user reach every link, and manage users"               \
-    }
+/* clang-format off */
+#define USER_OPTIONS \
+    {"email", "ADDRESS", "the address to sign in with"}, \
+    {"rate", "PER_SECOND", "changes to links a second; or unlimited, or default"}, \
+    {"burst", "N", "changes to links at once; or default"}, \
+    {"admin", NULL, "let the user reach every link, and manage users"}
 
 const struct command user_commands[] = {
-    {"user add", "NAME", "Add a user", NEEDS_SERVICE, add, {USER_OPTIONS}},
+    {"user add", "NAME", "Add a user", NEEDS_SERVICE, add, {
+            USER_OPTIONS,
+        }},
     {"user list", "", "List the users", NEEDS_SERVICE, .run = list},
-    {"user set",
-     "NAME",
-     "Change a user",
-     NEEDS_SERVICE,
-     set,
-     {USER_OPTIONS, {"no-admin", NULL, "take that away"}}},
+    {"user set", "NAME", "Change a user", NEEDS_SERVICE, set, {
+            USER_OPTIONS,
+            {"no-admin", NULL, "take that away"},
+        }},
     {"user passwd", "NAME", "Set a console password, from the terminal or standard input",
-     NEEDS_SERVICE, .run = passwd},
-    {"user disable",
-     "NAME",
-     "Refuse a user's keys and password",
-     NEEDS_CACHE,
-     disable,
-     {{"block-links", NULL, "also make all their links answer 403"}}},
+        NEEDS_SERVICE, .run = passwd},
+    {"user disable", "NAME", "Refuse a user's keys and password", NEEDS_CACHE, disable, {
+            {"block-links", NULL, "also make all their links answer 403"},
+        }},
     {"user enable", "NAME", "Undo user disable", NEEDS_CACHE, .run = enable},
     {0},
 };
+/* clang-format on */

@@ -42,8 +42,8 @@ struct command {
 
 struct program {
     const char *name, *summary;
-    const struct command *const
-        *commands; /* tables that end with a zeroed command; ends with NULL */
+    /* Ends with NULL. Each table in it ends with a zeroed command. */
+    const struct command *const *commands;
 };
 
 /* Returns the exit status. */

@@ -54,8 +54,7 @@ static const char *read_encoded(struct form *form, struct span text, struct aren
     return cause;
 }
 
-/* The value of "; name=value" or "; name="value"" in a header. Its bytes are NULL if it is absent.
- */
+/* The value of ; name=value in a header, without quotes. Its bytes are NULL if it is absent. */
 static struct span header_parameter(const char *header, const char *name)
 {
     for (const char *at = header; (at = strchr(at, ';'));) {

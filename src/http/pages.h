@@ -10,8 +10,7 @@ enum page {
     PAGE_NOT_FOUND,
     PAGE_GONE,
     PAGE_BLOCKED,
-    PAGE_BLOCKED_SAFE_BROWSING, /* Google's terms ask for a credit on its verdicts, and on no other
-                                 */
+    PAGE_BLOCKED_SAFE_BROWSING, /* Google's terms ask for a credit on its verdicts alone */
     PAGE_BLOCKED_WEB_RISK,
     PAGE_UNAVAILABLE,
     PAGE_TOO_MANY,

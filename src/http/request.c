@@ -38,14 +38,14 @@ static bool is_variable_of(const char *header, const char *name, size_t length)
     return true;
 }
 
+/* clang-format off */
+#define VARIABLE(name, value) {name, sizeof(name) - 1, value}
+/* clang-format on */
+
 void request_read(struct request *request, char *const *variables, const char *country_header,
                   struct arena *arena)
 {
     const char *method, *uri, *content_length;
-#define VARIABLE(name, value)         \
-    {                                 \
-        name, sizeof(name) - 1, value \
-    }
     const struct {
         const char *name;
         size_t length;

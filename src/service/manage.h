@@ -46,8 +46,7 @@ MUST_CHECK bool manage_patch(struct link_access access, const struct link_patch 
                              struct link *link, struct refusal *refusal);
 
 /* An operator's block, with the reason that visitors see, or for NULL an operator's unblock. No
- * scan undoes either. It reaches a dead link too, whose alias cannot be made again while blocked.
- */
+ * scan undoes either. It reaches a dead link too, whose alias then cannot be made again. */
 MUST_CHECK bool manage_block(struct link_access access, const char *reason, struct link *link,
                              struct refusal *refusal);
 

@@ -29,13 +29,11 @@ void shorten_once(struct shortening *shortening, const char *idempotency_key, co
 /* Stores the links, in one transaction for each shard. Each succeeds or is refused on its own. */
 void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count);
 
-/* The same for requests that happen to wait together, whose generated codes are put on few shards.
- */
+/* The same for requests that happen to wait together. Their generated codes go to few shards. */
 void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count);
 
-/* For a shortening whose members were refused. If it repeats one that was carried out, when its
- * expiry was still ahead or its target still allowed, this gives that link and lifts the refusal.
- */
+/* For a shortening whose members were refused. If it repeats one that was carried out while its
+ * expiry was ahead or its target allowed, this gives that link and lifts the refusal. */
 void shorten_recall(struct service *service, struct shortening *shortening);
 
 #endif

@@ -80,6 +80,8 @@ bool schema_migrate_shard(struct db *db)
         int number = migration_number(file);
         if (number <= version)
             continue;
+        if (number != ++version)
+            log_panic("%s is not the next migration", file->path);
         if (!run_script(db, file->text) ||
             !db_run(db,
                     "INSERT INTO shard (name, schema_version) VALUES (?, ?) "

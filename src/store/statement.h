@@ -25,28 +25,16 @@ struct db_value {
     size_t length;
 };
 
-#define DB_NULL               \
-    {                         \
-        .type = DB_VALUE_NULL \
-    }
-#define DB_INT(value)                                    \
-    {                                                    \
-        .type = DB_VALUE_INT, .number = (int64_t)(value) \
-    }
-#define DB_REAL(value)                         \
-    {                                          \
-        .type = DB_VALUE_REAL, .real = (value) \
-    }
-#define DB_BYTES(value, size)                                      \
-    {                                                              \
-        .type = DB_VALUE_BYTES, .bytes = (value), .length = (size) \
-    }
-#define DB_TEXT(value) DB_BYTES(value, strlen(value))
+/* clang-format off */
+#define DB_NULL               {.type = DB_VALUE_NULL}
+#define DB_INT(value)         {.type = DB_VALUE_INT, .number = (int64_t)(value)}
+#define DB_REAL(value)        {.type = DB_VALUE_REAL, .real = (value)}
+#define DB_BYTES(value, size) {.type = DB_VALUE_BYTES, .bytes = (value), .length = (size)}
+#define DB_TEXT(value)        DB_BYTES(value, strlen(value))
+
 /* The name of a table or column. */
-#define DB_NAME(value)                                                   \
-    {                                                                    \
-        .type = DB_VALUE_NAME, .bytes = (value), .length = strlen(value) \
-    }
+#define DB_NAME(value)        {.type = DB_VALUE_NAME, .bytes = (value), .length = strlen(value)}
+/* clang-format on */
 
 /* Adds sql to the statement, with each ? replaced by the next value. values ends with a zeroed
  * one, and must match the marks in number. */

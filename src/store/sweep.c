@@ -205,8 +205,7 @@ static void remove_stats(struct db *db, struct batch *batch)
         delete_rows(db, batch);
 }
 
-/* The change outdates what a cache has of the old link, which would outrank a new link's version.
- */
+/* The change outdates the old link's cache entry, which would outrank a new link's version. */
 static void forget_links(struct db *db, struct batch *batch)
 {
     db_add(db, "SELECT bucket, domain, code, version + 1 FROM links FORCE INDEX (PRIMARY) WHERE ");
