@@ -140,7 +140,6 @@ safety = \
 service = \
 	src/service/accounts.c src/service/accounts.h \
 	src/service/browse.c src/service/browse.h \
-	src/service/bulk.c src/service/bulk.h \
 	src/service/cleanup.c src/service/cleanup.h \
 	src/service/codes.c src/service/codes.h \
 	src/service/commons.c src/service/commons.h \
@@ -154,6 +153,7 @@ service = \
 	src/service/owner_blocks.c src/service/owner_blocks.h \
 	src/service/problem.c src/service/problem.h \
 	src/service/recovery.c src/service/recovery.h \
+	src/service/repeats.c src/service/repeats.h \
 	src/service/replay.c src/service/replay.h \
 	src/service/reshard.c src/service/reshard.h \
 	src/service/resolve.c src/service/resolve.h \

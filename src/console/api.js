@@ -8,13 +8,15 @@ import { count, sentence } from './ui/format.js';
 
 export const KEY_ITEM = 'brevis.session';
 const TIMEOUT_MS = 30_000;
+const KEYS_TRIED = 20;
 
 /** A refusal. Its message is a sentence to show. */
 export class Problem extends Error {
-  /** @param {{detail: string, member?: string, status?: number}} members */
-  constructor({ detail, member, status }) {
+  /** @param {{detail: string, member?: string, status?: number, code?: string}} members */
+  constructor({ detail, member, status, code }) {
     super(sentence(detail));
     this.status = status;
+    this.code = code;
     this.member = member;
     /** What is wrong with the member, worded to follow a name for it. */
     this.reason = member && detail.startsWith(`${member} `) ? detail.slice(member.length + 1) : '';
@@ -44,7 +46,7 @@ async function problemOf(response) {
     const wait = count(Number(headers.get('Retry-After')) || 1, 'second');
     detail = `too many attempts. Wait ${wait}, then try again`;
   }
-  return new Problem({ status, detail, member: members.member });
+  return new Problem({ status, detail, member: members.member, code: members.code });
 }
 
 /**
@@ -100,6 +102,31 @@ export async function send(method, path, options = {}) {
  */
 export async function call(method, path, options) {
   return (await send(method, path, options)).json();
+}
+
+/**
+ * Makes links so that trying again after a lost answer does not make a second.
+ * @returns {(body: object) => Promise<Link>}
+ */
+export function linkMaker() {
+  let doubtful = { request: '', key: '' };
+  return async (body) => {
+    const request = JSON.stringify(body), isRepeat = doubtful.request === request;
+    for (let tries = 1; ; tries++) {
+      const key = isRepeat ? doubtful.key : crypto.getRandomValues(new Uint32Array(4)).join('-');
+      try {
+        const link = await call('POST', '/shorten', { body, headers: { 'Idempotency-Key': key } });
+        doubtful = { request: '', key: '' };
+        return link;
+      } catch (error) {
+        // Another key may be kept on a shard that is up.
+        const madeNothing = !isRepeat && error instanceof Problem
+          && error.code === 'idempotency_key_unavailable';
+        if (!madeNothing) doubtful = { request, key };
+        if (!madeNothing || tries === KEYS_TRIED) throw error;
+      }
+    }
+  };
 }
 
 /**

@@ -5,7 +5,7 @@
 #include "http/inputs.h"
 #include "http/link_members.h"
 #include "http/respond.h"
-#include "service/bulk.h"
+#include "service/repeats.h"
 
 /* Each password takes tens of milliseconds to hash. */
 enum { LINKS_MAX = 1000, PASSWORDS_MAX = 50 };
@@ -42,14 +42,12 @@ static bool check_items(struct body body, struct arena *arena, struct refusal *r
 static const char *read_item(struct exchange *ex, json_object *item, struct shortening *shortening)
 {
     struct body body = {item};
-    struct refusal refusal;
     if (!json_object_is_type(item, json_type_object)) {
         refuse(&shortening->refusal, PROBLEM_BAD_BODY, "each item of links must be an object");
         return "";
     }
-    if (!link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
-                               &shortening->insert.link, &refusal))
-        shortening->refusal = refusal;
+    link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
+                          &shortening->insert.link, &shortening->refusal);
     return *ex->request.idempotency_key ? body_canonical(body, &ex->arena) : "";
 }
 
@@ -60,7 +58,7 @@ static json_object *shorten_valid(struct exchange *ex, struct shortening *all, s
     for (size_t i = 0; i < count; i++) {
         all[i].insert.arena = &ex->arena;
         if (all[i].refusal.problem)
-            shorten_recall(ex->service, &all[i]);
+            repeats_recall(ex->service, &all[i]);
         else
             valid[valid_count++] = &all[i];
     }
@@ -87,7 +85,7 @@ static json_object *shorten_items(struct exchange *ex, json_object *items, struc
         requests.items[i] = read_item(ex, json_object_array_get_idx(items, i), &all[i]);
 
     const char *key = ex->request.idempotency_key;
-    if (*key && !bulk_once(ex->service, ex->caller->user.id, key, all, requests, refusal))
+    if (*key && !repeats_expect_all(ex->service, ex->caller->user.id, key, all, requests, refusal))
         return NULL;
     return shorten_valid(ex, all, count);
 }

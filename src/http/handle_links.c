@@ -4,7 +4,7 @@
 #include "http/link_members.h"
 #include "http/respond.h"
 #include "service/domains.h"
-#include "service/shorten.h"
+#include "service/repeats.h"
 
 static bool read_shortening(struct exchange *ex, struct shortening *shortening)
 {
@@ -19,10 +19,10 @@ static bool read_shortening(struct exchange *ex, struct shortening *shortening)
     bool good = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
                                       &shortening->insert.link, refusal);
     if (*request->idempotency_key)
-        shorten_once(shortening, request->idempotency_key, body_canonical(body, &ex->arena));
+        repeats_expect(shortening, request->idempotency_key, body_canonical(body, &ex->arena));
     json_object_put(body.members);
     if (!good)
-        shorten_recall(ex->service, shortening);
+        repeats_recall(ex->service, shortening);
     return good;
 }
 

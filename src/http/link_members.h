@@ -6,9 +6,8 @@
 #include "service/manage.h"
 
 /* Gives a link that is ready for shorten_many, with its text in arena. */
-MUST_CHECK bool link_members_read_new(const struct service *service, struct body body,
-                                      int64_t owner, struct arena *arena, struct link *link,
-                                      struct refusal *refusal);
+bool link_members_read_new(const struct service *service, struct body body, int64_t owner,
+                           struct arena *arena, struct link *link, struct refusal *refusal);
 
 /* A member that is null or empty is cleared; a password, only by null. */
 MUST_CHECK bool link_members_read_patch(const struct service *service, struct body body,

@@ -23,6 +23,7 @@ struct problem_kind problem_kind(enum problem problem)
         [PROBLEM_KEY_REUSED] = {422, "idempotency_key_reused"},
         [PROBLEM_RATE_LIMITED] = {429, "rate_limited"},
         [PROBLEM_UNAVAILABLE] = {503, "unavailable"},
+        [PROBLEM_KEY_UNAVAILABLE] = {503, "idempotency_key_unavailable"},
     };
     return kinds[problem];
 }
@@ -54,7 +55,7 @@ bool refuse_for_now(struct refusal *refusal, usec retry_after, const char *cause
 bool refuse_unavailable(struct refusal *refusal)
 {
     refuse(refusal, PROBLEM_UNAVAILABLE, "a database that this needs is unavailable; try again");
-    refusal->retry_after = 2 * SECOND;
+    refusal->retry_after = RETRY_AFTER_OUTAGE;
     return false;
 }
 

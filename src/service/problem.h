@@ -25,7 +25,10 @@ enum problem {
     PROBLEM_KEY_REUSED,
     PROBLEM_RATE_LIMITED,
     PROBLEM_UNAVAILABLE,
+    PROBLEM_KEY_UNAVAILABLE,
 };
+
+#define RETRY_AFTER_OUTAGE (2 * SECOND)
 
 struct problem_kind {
     int status;       /* in HTTP */

@@ -1,10 +1,9 @@
 #include "service/shorten.h"
 
-#include <endian.h>
-#include <sodium.h>
 #include <stdlib.h>
 
 #include "service/codes.h"
+#include "service/repeats.h"
 #include "util/memory.h"
 
 /* A round is repeated for generated codes that were taken, or whose shard turned out to be down. */
@@ -28,45 +27,6 @@ struct link shorten_defaults(const struct service *service, int64_t owner)
     link.expires_at = lifetime == NEVER ? NEVER : link.created_at + lifetime;
     link.permanent = service->settings->redirect.permanent;
     return link;
-}
-
-void shorten_once(struct shortening *shortening, const char *idempotency_key, const char *request)
-{
-    struct claim *claim = &shortening->claim;
-    uint64_t owner[2] = {htole64((uint64_t)shortening->insert.link.owner)};
-    crypto_generichash(claim->token, sizeof claim->token, (const unsigned char *)idempotency_key,
-                       strlen(idempotency_key), (const unsigned char *)owner, sizeof owner);
-    /* Keyed, so that the stored hash is no quick way to try a link's password. */
-    unsigned char key[crypto_generichash_KEYBYTES];
-    crypto_generichash(key, sizeof key, (const unsigned char *)idempotency_key,
-                       strlen(idempotency_key), NULL, 0);
-    crypto_generichash(claim->fingerprint, sizeof claim->fingerprint,
-                       (const unsigned char *)request, strlen(request), key, sizeof key);
-    shortening->claims = true;
-}
-
-/* Takes on the code and id of an earlier try, if there was one: inserting the very same row again
- * gives that try's link, or finishes it. */
-static bool stake_claim(struct service *service, struct shortening *shortening)
-{
-    struct link *link = &shortening->insert.link;
-    struct claim *claim = &shortening->claim, standing;
-    claim->link_id = link->id;
-    claim->domain = link->key.domain;
-    claim->code = link->key.code;
-    if (!claims_make(service->store, claim, shortening->insert.arena, &standing))
-        return refuse_unavailable(&shortening->refusal);
-    if (memcmp(standing.fingerprint, claim->fingerprint, sizeof claim->fingerprint) != 0)
-        return refuse(&shortening->refusal, PROBLEM_KEY_REUSED,
-                      "this Idempotency-Key was used with another body");
-    /* A repeat must not put the first link back over one that was made since. */
-    if (standing.link_id != link->id)
-        shortening->insert.replaces_before =
-            LESSER(shortening->insert.replaces_before, standing.claimed_at);
-    *claim = standing;
-    link->id = standing.link_id;
-    link->key = link_key_of(link->key.domain, standing.code);
-    return true;
 }
 
 /* Bits for shards that generated codes must not fall on, and for those that they should not. */
@@ -97,8 +57,8 @@ static const char *generate(struct service *service, struct placement *placement
     return code;
 }
 
-static bool prepare(struct service *service, struct shortening *shortening,
-                    struct placement *placement)
+static bool choose_key(struct service *service, struct shortening *shortening,
+                       struct placement *placement)
 {
     struct link *link = &shortening->insert.link;
     const char *code = link->key.code;
@@ -109,7 +69,13 @@ static bool prepare(struct service *service, struct shortening *shortening,
     link->key = link_key_of(link->key.domain, code);
     link->id = link_new_id();
     shortening->insert.replaces_before = shortening->wants_code || shortening->imported ? 0 : NEVER;
-    return !shortening->claims || stake_claim(service, shortening);
+    return true;
+}
+
+static bool is_own_blocked(const struct link_insert *insert)
+{
+    return insert->holder.owner == insert->link.owner &&
+           link_is_blocked(&insert->holder, clock_now());
 }
 
 /* Returns whether the shortening should go round again. */
@@ -127,14 +93,17 @@ static bool judge(struct service *service, struct shortening *shortening, uint64
         return false;
     case INSERT_TAKEN:
         if (shortening->claims && insert->holder.owner == insert->link.owner &&
-            insert->holder.created_at > shortening->claim.claimed_at)
+            insert->holder.created_at > shortening->claiming.standing.claimed_at)
             return refuse(refusal, PROBLEM_CONFLICT,
                           "the link of this Idempotency-Key has been replaced");
-        if (shortening->claims && !claims_release(service->store, &shortening->claim))
+        if (shortening->claims && !claims_release(service->store, &shortening->claiming.standing))
             return refuse_unavailable(refusal);
         if (shortening->wants_code)
             return true;
-        refuse(refusal, PROBLEM_ALIAS_TAKEN, "customAlias %s is taken", insert->link.key.code);
+        refuse(refusal, PROBLEM_ALIAS_TAKEN,
+               is_own_blocked(insert) ? "customAlias %s is blocked, until an admin unblocks it"
+                                      : "customAlias %s is taken",
+               insert->link.key.code);
         refusal->member = "customAlias";
         return false;
     case INSERT_LATER:
@@ -181,13 +150,15 @@ static void shorten(struct service *service, struct shortening *const *shortenin
     struct placement placement = {.unwanted = store_stalled_shards(service->store),
                                   .gathers = gathers};
     for (int round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < count; i++)
+            if (!shortenings[i]->settled)
+                shortenings[i]->settled = !choose_key(service, shortenings[i], &placement);
+        repeats_claim(service, shortenings, count);
+
         size_t waiting = 0;
-        for (size_t i = 0; i < count; i++) {
-            struct shortening *shortening = shortenings[i];
-            shortening->settled = shortening->settled || !prepare(service, shortening, &placement);
-            if (!shortening->settled)
-                inserts[waiting++] = &shortening->insert;
-        }
+        for (size_t i = 0; i < count; i++)
+            if (!shortenings[i]->settled)
+                inserts[waiting++] = &shortenings[i]->insert;
         if (!waiting)
             break;
         link_store_insert_many(service->store, inserts, waiting);
@@ -211,23 +182,4 @@ void shorten_many(struct service *service, struct shortening *const *shortenings
 void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count)
 {
     shorten(service, shortenings, count, true);
-}
-
-void shorten_recall(struct service *service, struct shortening *shortening)
-{
-    struct link_insert *insert = &shortening->insert;
-    struct claim standing;
-    if (!shortening->claims)
-        return;
-    enum lookup result = claims_find(service->store, &shortening->claim, insert->arena, &standing);
-    if (result == LOOKUP_FOUND &&
-        memcmp(standing.fingerprint, shortening->claim.fingerprint, CLAIM_HASH_SIZE) != 0)
-        return;
-    if (result == LOOKUP_FOUND)
-        result = link_store_find(service->store, link_key_of(standing.domain, standing.code),
-                                 insert->arena, &insert->link);
-    if (result == LOOKUP_FOUND && insert->link.id == standing.link_id)
-        shortening->refusal.problem = PROBLEM_NONE;
-    else if (result == LOOKUP_LATER)
-        refuse_unavailable(&shortening->refusal);
 }

@@ -15,25 +15,18 @@ struct shortening {
     bool imported; /* replaces no dead link, and does not go to the cache */
     struct refusal refusal;
 
-    /* For shorten.c. */
+    /* For shorten.c and repeats.c. */
     bool wants_code, claims, settled;
-    struct claim claim;
+    struct claiming claiming;
 };
 
 /* A link with this owner and the installation's defaults. */
 struct link shorten_defaults(const struct service *service, int64_t owner);
-
-/* Makes a later shortening with the same owner, key and request give this one's link. */
-void shorten_once(struct shortening *shortening, const char *idempotency_key, const char *request);
 
 /* Stores the links, in one transaction for each shard. Each succeeds or is refused on its own. */
 void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count);
 
 /* The same for requests that happen to wait together. Their generated codes go to few shards. */
 void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count);
-
-/* For a shortening whose members were refused. If it repeats one that was carried out while its
- * expiry was ahead or its target allowed, this gives that link and lifts the refusal. */
-void shorten_recall(struct service *service, struct shortening *shortening);
 
 #endif

@@ -1,14 +1,11 @@
 #include "store/claims.h"
 
-#include "store/routing.h"
+#include <stdlib.h>
 
-struct claiming {
-    const struct claim *claim;
-    struct arena *arena;
-    struct claim *standing;
-    usec now;
-    bool found;
-};
+#include "store/routing.h"
+#include "util/memory.h"
+
+enum { CLAIMS_PER_STATEMENT = 200 };
 
 static uint16_t bucket_of(const struct claim *claim)
 {
@@ -17,65 +14,102 @@ static uint16_t bucket_of(const struct claim *claim)
 
 #define DB_CLAIM_KEY(claim) DB_INT(bucket_of(claim)), DB_BYTES((claim)->token, CLAIM_HASH_SIZE)
 
-static void find(struct db *db, void *context)
+static void find(struct db *db, struct claiming *const *claimings, size_t count, usec now)
 {
-    struct claiming *claiming = context;
-    struct claim *standing = claiming->standing;
-    db_run(db,
-           "SELECT fingerprint, link_id, domain, code, claimed_at FROM idempotency_claims "
-           "WHERE bucket = ? AND token = ? AND claimed_at >= ?",
-           DB_CLAIM_KEY(claiming->claim), DB_INT(claiming->now - CLAIM_LIFETIME));
-    *standing = *claiming->claim;
-    claiming->found = db_next(db);
-    if (!claiming->found)
-        return;
-    db_copy(db, 0, standing->fingerprint, CLAIM_HASH_SIZE);
-    standing->link_id = db_int(db, 1);
-    standing->domain = (uint16_t)db_int(db, 2);
-    standing->code = arena_text(claiming->arena, db_text(db, 3));
-    standing->claimed_at = db_int(db, 4);
+    db_add(db,
+           "SELECT token, fingerprint, link_id, domain, code, claimed_at FROM idempotency_claims "
+           "FORCE INDEX (PRIMARY) WHERE claimed_at >= ? AND (bucket, token) IN (",
+           DB_INT(now - CLAIM_LIFETIME));
+    for (size_t i = 0; i < count; i++) {
+        db_add_comma(db, i);
+        db_add(db, "(?, ?)", DB_CLAIM_KEY(&claimings[i]->claim));
+        claimings[i]->result = LOOKUP_ABSENT;
+    }
+    db_run(db, ")");
+
+    while (db_next(db)) {
+        struct claim row = {.link_id = db_int(db, 2),
+                            .domain = (uint16_t)db_int(db, 3),
+                            .claimed_at = db_int(db, 5)};
+        db_copy(db, 0, row.token, CLAIM_HASH_SIZE);
+        db_copy(db, 1, row.fingerprint, CLAIM_HASH_SIZE);
+        for (size_t i = 0; i < count; i++) {
+            if (memcmp(claimings[i]->claim.token, row.token, CLAIM_HASH_SIZE) == 0) {
+                row.code = arena_text(claimings[i]->arena, db_text(db, 4));
+                claimings[i]->standing = row;
+                claimings[i]->result = LOOKUP_FOUND;
+            }
+        }
+    }
 }
 
-enum lookup claims_find(struct store *store, const struct claim *claim, struct arena *arena,
-                        struct claim *standing)
+static void find_one(struct db *db, void *claiming)
 {
-    struct claiming claiming = {claim, arena, standing, clock_now()};
-    if (routing_read(store, bucket_of(claim), find, &claiming) != DB_OK)
-        return LOOKUP_LATER;
-    return claiming.found ? LOOKUP_FOUND : LOOKUP_ABSENT;
+    find(db, &(struct claiming *){claiming}, 1, clock_now());
 }
 
-static void make(struct db *db, void *context)
+void claims_find(struct store *store, struct claiming *claiming)
 {
-    struct claiming *claiming = context;
-    const struct claim *claim = claiming->claim;
-    db_run(db, "DELETE FROM idempotency_claims WHERE bucket = ? AND token = ? AND claimed_at < ?",
-           DB_CLAIM_KEY(claim), DB_INT(claiming->now - CLAIM_LIFETIME));
-    db_run(db,
-           "INSERT INTO idempotency_claims (bucket, token, fingerprint, claimed_at, link_id, "
-           "domain, code) VALUES (?, ?, ?, ?, ?, ?, ?) ON DUPLICATE KEY UPDATE token = token",
-           DB_CLAIM_KEY(claim), DB_BYTES(claim->fingerprint, CLAIM_HASH_SIZE),
-           DB_INT(claiming->now), DB_INT(claim->link_id), DB_INT(claim->domain),
-           DB_TEXT(claim->code));
-    find(db, claiming);
+    if (routing_read(store, bucket_of(&claiming->claim), find_one, claiming) != DB_OK)
+        claiming->result = LOOKUP_LATER;
 }
 
-bool claims_make(struct store *store, const struct claim *claim, struct arena *arena,
-                 struct claim *standing)
+static void insert(struct db *db, struct claiming *const *claimings, size_t count, usec now)
 {
-    struct claiming claiming = {claim, arena, standing, clock_now()};
-    return routing_write(store, bucket_of(claim), make, &claiming) == DB_OK;
+    db_add(db, "INSERT INTO idempotency_claims (bucket, token, fingerprint, link_id, domain, code, "
+               "claimed_at) VALUES ");
+    for (size_t i = 0; i < count; i++) {
+        const struct claim *claim = &claimings[i]->claim;
+        db_add_comma(db, i);
+        db_add(db, "(?, ?, ?, ?, ?, ?, ?)", DB_CLAIM_KEY(claim),
+               DB_BYTES(claim->fingerprint, CLAIM_HASH_SIZE), DB_INT(claim->link_id),
+               DB_INT(claim->domain), DB_TEXT(claim->code), DB_INT(now));
+    }
+
+    /* A claim that has run out is replaced. Its time goes last, since each test reads it. */
+    static const char *const columns[] = {"fingerprint", "link_id", "domain", "code", "claimed_at"};
+    db_add(db, " ON DUPLICATE KEY UPDATE ");
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        struct db_value column = DB_NAME(columns[i]);
+        db_add_comma(db, i);
+        db_add(db, "? = IF(claimed_at < ?, VALUES(?), ?)", column, DB_INT(now - CLAIM_LIFETIME),
+               column, column);
+    }
+    db_send(db);
+}
+
+static void make_share(struct db *db, const struct shard_share *share)
+{
+    struct claiming **claimings = (struct claiming **)share->items;
+    usec now = clock_now();
+    for (size_t done = 0; done < share->count; done += CLAIMS_PER_STATEMENT) {
+        size_t count = LESSER(share->count - done, CLAIMS_PER_STATEMENT);
+        insert(db, claimings + done, count, now);
+        find(db, claimings + done, count, now);
+    }
+}
+
+void claims_make(struct store *store, struct claiming *const *claimings, size_t count)
+{
+    struct routed *pieces = memory_new(count, sizeof *pieces);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] =
+            (struct routed){.bucket = bucket_of(&claimings[i]->claim), .item = claimings[i]};
+    routing_write_many(store, pieces, count, make_share, NULL);
+    for (size_t i = 0; i < count; i++)
+        if (pieces[i].status != DB_OK)
+            claimings[i]->result = LOOKUP_LATER;
+    free(pieces);
 }
 
 static void release(struct db *db, void *context)
 {
-    const struct claim *claim = ((const struct claiming *)context)->claim;
+    const struct claim *claim = context;
     db_run(db, "DELETE FROM idempotency_claims WHERE bucket = ? AND token = ? AND link_id = ?",
            DB_CLAIM_KEY(claim), DB_INT(claim->link_id));
 }
 
 bool claims_release(struct store *store, const struct claim *claim)
 {
-    struct claiming claiming = {.claim = claim};
-    return routing_write(store, bucket_of(claim), release, &claiming) == DB_OK;
+    return routing_write(store, bucket_of(claim), release, (void *)claim) == DB_OK;
 }

@@ -17,13 +17,19 @@ struct claim {
     usec claimed_at; /* set by the store */
 };
 
-/* Records the claim unless its token has one. *standing is whichever holds afterwards. */
-MUST_CHECK bool claims_make(struct store *store, const struct claim *claim, struct arena *arena,
-                            struct claim *standing);
+struct claiming {
+    struct claim claim;
+    struct arena *arena;
 
-/* The claim that stands for claim's token. */
-MUST_CHECK enum lookup claims_find(struct store *store, const struct claim *claim,
-                                   struct arena *arena, struct claim *standing);
+    enum lookup result;
+    struct claim standing; /* on LOOKUP_FOUND, the claim that holds for the token */
+};
+
+/* Records each claim unless its token has one, in one transaction for each shard. */
+void claims_make(struct store *store, struct claiming *const *claimings, size_t count);
+
+/* Only looks. */
+void claims_find(struct store *store, struct claiming *claiming);
 
 /* Withdraws the claim, if it still stands, once its link is known not to be stored. */
 MUST_CHECK bool claims_release(struct store *store, const struct claim *claim);

@@ -1,6 +1,6 @@
 /** The box that makes a link: paste, Enter, copy. */
 
-import { call } from '../api.js';
+import { linkMaker } from '../api.js';
 import { copyButton } from '../ui/dialogs.js';
 import { fill, h, outsideLink } from '../ui/dom.js';
 import { day, withoutScheme } from '../ui/format.js';
@@ -97,7 +97,7 @@ export function shortenBox(me, made) {
   const outcome = h('div', { class: 'outcome', role: 'status' });
   const preview = h('output', { class: 'hint' });
   let options = foldedOptions(me, preview);
-  let attempt = { request: '', key: '' };
+  const makeLink = linkMaker();
 
   /** @param {string} completed */
   function offerScheme(completed) {
@@ -120,21 +120,13 @@ export function shortenBox(me, made) {
     const completed = withMissingScheme(typed);
     if (completed) return offerScheme(completed);
 
-    const body = {
+    const link = await makeLink({
       longUrl: withCampaign(typed, values),
       customAlias: values.customAlias.trim(),
       domain: values.domain,
       ...optionMembers(values),
-    };
-    // Trying again after a lost answer must not make a second link.
-    const request = JSON.stringify(body);
-    if (attempt.request !== request) {
-      attempt = { request, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
-    }
-    const headers = { 'Idempotency-Key': attempt.key };
-    const link = /** @type {Link} */ (await call('POST', '/shorten', { body, headers }));
+    });
 
-    attempt = { request: '', key: '' };
     address.value = '';
     fill(preview);
     const fresh = foldedOptions(me, preview);
