@@ -13,11 +13,8 @@ enum { LINKS_MAX = 1000, PASSWORDS_MAX = 50 };
 static size_t count_passwords(json_object *items)
 {
     size_t count = 0;
-    for (size_t i = 0; i < json_object_array_length(items); i++) {
-        json_object *item = json_object_array_get_idx(items, i);
-        count +=
-            !member_is_absent((struct member){.value = json_object_object_get(item, "password")});
-    }
+    for (size_t i = 0; i < json_object_array_length(items); i++)
+        count += link_members_have_password(json_object_array_get_idx(items, i));
     return count;
 }
 

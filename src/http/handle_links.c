@@ -15,6 +15,12 @@ static bool read_shortening(struct exchange *ex, struct shortening *shortening)
         !body_read(request, &ex->arena, &body, refusal))
         return false;
 
+    if (ex->lane == LANE_CREATE && link_members_have_password(body.members)) {
+        ex->lane = LANE_SLOW; /* or the whole batch would wait for its hash */
+        json_object_put(body.members);
+        return false;
+    }
+
     shortening->insert.arena = &ex->arena;
     bool good = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
                                       &shortening->insert.link, refusal);
@@ -34,6 +40,7 @@ static void respond_created(struct exchange *ex, const struct link *link)
 
 void handle_shorten(struct exchange *const *exchanges, size_t count)
 {
+    enum lane lane = exchanges[0]->lane;
     struct arena scratch = {0};
     struct shortening *all = arena_new(&scratch, count, sizeof *all);
     struct shortening **valid = arena_new(&scratch, count, sizeof(struct shortening *));
@@ -47,7 +54,7 @@ void handle_shorten(struct exchange *const *exchanges, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (all[i].refusal.problem)
             respond_refusal(exchanges[i], &all[i].refusal);
-        else
+        else if (exchanges[i]->lane == lane)
             respond_created(exchanges[i], &all[i].insert.link);
     }
     arena_free(&scratch);

@@ -9,6 +9,9 @@
 #include "service/target.h"
 #include "util/timestamp.h"
 
+/* A script's unset variable must not lift one of these. */
+enum { SAFEGUARDS = MEMBER_PASSWORD | MEMBER_STARTS_AT | MEMBER_EXPIRES_AT | MEMBER_MAX_CLICKS };
+
 struct reading {
     const struct service *service;
     struct arena *arena;
@@ -163,13 +166,18 @@ static bool read_members(struct reading *r, struct body body, bool patching)
             return refuse_unknown(r, entry.key, body.is_form);
 
         struct member member = {rule->name, entry.val, body.is_form};
-        if (patching && rule->member == MEMBER_PASSWORD && member.value && member_is_absent(member))
+        if (patching && rule->member & SAFEGUARDS && member.value && member_is_absent(member))
             return unless("is empty: to remove it, send null", r, member);
         r->members |= rule->member;
         if (!member_is_absent(member) && !rule->read(r, member))
             return false;
     }
     return true;
+}
+
+bool link_members_have_password(json_object *members)
+{
+    return !member_is_absent((struct member){.value = json_object_object_get(members, "password")});
 }
 
 /* Done last, since it is slow. */

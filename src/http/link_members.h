@@ -5,11 +5,14 @@
 #include "http/body.h"
 #include "service/manage.h"
 
+/* Reading these then takes tens of milliseconds. */
+bool link_members_have_password(json_object *members);
+
 /* Gives a link that is ready for shorten_many, with its text in arena. */
 bool link_members_read_new(const struct service *service, struct body body, int64_t owner,
                            struct arena *arena, struct link *link, struct refusal *refusal);
 
-/* A member that is null or empty is cleared; a password, only by null. */
+/* A member that is null or empty is cleared; a password, date or click limit, only by null. */
 MUST_CHECK bool link_members_read_patch(const struct service *service, struct body body,
                                         struct arena *arena, struct link_patch *patch,
                                         struct refusal *refusal);

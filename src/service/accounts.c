@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "service/limits.h"
+#include "service/owner_blocks.h"
 #include "service/users.h"
 
 static bool is_granted(struct allowance allowance, struct refusal *refusal)
@@ -129,6 +130,17 @@ static bool refuse_lockout(struct refusal *refusal, const char *member, const ch
     return false;
 }
 
+/* The user stays disabled until their links are back, so that a call that fails can be repeated. */
+static bool enable(struct service *service, const struct user *before, const struct user *after,
+                   struct refusal *refusal)
+{
+    struct user waiting = *after;
+    waiting.disabled = true;
+    return users_update(service, before, &waiting, 0, refusal) &&
+           (owner_blocks_lift(service, before->id, &(size_t){0}) || refuse_unavailable(refusal)) &&
+           users_update(service, &waiting, after, 0, refusal);
+}
+
 bool accounts_update(struct service *service, const struct user *admin, const struct user *before,
                      const struct user *after, struct refusal *refusal)
 {
@@ -140,5 +152,6 @@ bool accounts_update(struct service *service, const struct user *admin, const st
     if (is_self && strcmp(before->password_hash, after->password_hash) != 0)
         return refuse_lockout(refusal, "password",
                               "of your own account is changed at /api/me/password");
-    return users_update(service, before, after, 0, refusal);
+    return before->disabled && !after->disabled ? enable(service, before, after, refusal)
+                                                : users_update(service, before, after, 0, refusal);
 }

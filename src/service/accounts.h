@@ -35,7 +35,8 @@ const char *accounts_create_key(struct service *service, const struct user *user
 MUST_CHECK bool accounts_revoke_key(struct service *service, const struct user *user,
                                     const char *id, struct refusal *refusal);
 
-/* users_update by an admin, who cannot lock themselves out with it. */
+/* users_update by an admin, who cannot lock themselves out with it. Enabling a user also lifts the
+ * blocks that disabling them placed. */
 MUST_CHECK bool accounts_update(struct service *service, const struct user *admin,
                                 const struct user *before, const struct user *after,
                                 struct refusal *refusal);

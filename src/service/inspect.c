@@ -101,6 +101,12 @@ static struct verdict lasting(enum link_block block, const char *reason)
     return (struct verdict){.block = block, .reason = reason, .until = NEVER};
 }
 
+/* An import brings such a block, but not the hops that were its cause. */
+static bool awaits_fetch(const struct scan_record *record)
+{
+    return record->link.block == BLOCK_REDIRECTS && !*record->hops && !(record->checks & FOLLOWED);
+}
+
 /* From the blocklist and what an earlier fetch found, without asking anyone. */
 static struct verdict judge_locally(const struct service *service, const struct scan_record *record,
                                     struct arena *arena)
@@ -115,7 +121,8 @@ static struct verdict judge_locally(const struct service *service, const struct 
                            "Its target redirects to an address on a list of unsafe sites.");
     if (record->checks & LEADS_TO_EXECUTABLE)
         return lasting(BLOCK_REDIRECTS, "It leads to the download of a program.");
-    return lasting(BLOCK_NONE, "");
+    return awaits_fetch(record) ? lasting(BLOCK_REDIRECTS, record->link.block_reason)
+                                : lasting(BLOCK_NONE, "");
 }
 
 bool inspect_is_outdated(const struct service *service, const struct scan_record *record,
@@ -166,7 +173,8 @@ static void follow_targets(const struct inspector *inspector, struct inspection 
     size_t trail_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct scan_record *record = inspections[i].record;
-        if (inspections[i].verdict->block == BLOCK_NONE && !(record->checks & FOLLOWED)) {
+        if ((inspections[i].verdict->block == BLOCK_NONE && !(record->checks & FOLLOWED)) ||
+            awaits_fetch(record)) {
             followed[trail_count] = &inspections[i];
             trails[trail_count++].url = record->link.url;
         }

@@ -276,6 +276,16 @@ static bool add_links(struct importer *importer, const struct import_row *row,
     return true;
 }
 
+/* With the code, since all the links of a JSON file may be on one line. */
+static void tell_refusal(struct importer *importer, const struct import_row *row,
+                         const struct refusal *refusal)
+{
+    const char *code = row->cells[*row->cells[COLUMN_CODE] ? COLUMN_CODE : COLUMN_SHORT_URL];
+    code = cell_label(code, CODE_MAX, row->arena, &(bool){0});
+    import_log_line(&importer->log, REFUSAL, row->line, *code ? "%s (for %s)" : "%s%s",
+                    refusal->detail, code);
+}
+
 static bool import_row(const struct import_row *row, void *context)
 {
     struct importer *importer = context;
@@ -285,7 +295,7 @@ static bool import_row(const struct import_row *row, void *context)
     if (!draft_read(row, &importer->defaults, importer->order, &draft, &refusal) ||
         !accept_target(importer, &draft.link, row->arena, &refusal)) {
         if (!importer->takes_guests)
-            import_log_line(&importer->log, REFUSAL, row->line, "%s", refusal.detail);
+            tell_refusal(importer, row, &refusal);
         return true;
     }
     if (draft.mended_title && !importer->takes_guests)
