@@ -18,6 +18,9 @@ prepare_galera_node() {
     local node=$1 shard=${1%-*} peer peers=
     local group=127.0.0.1:${state[port.$node.group]} ist=127.0.0.1:${state[port.$node.ist]}
     local options="gmcast.listen_addr=tcp://$group;ist.recv_addr=$ist;ist.recv_bind=$ist"
+    # Saving its view on a busy disk would keep a node silent until the others gave it up. Without
+    # that file it also joins the cluster as it is now, and waits for no members that it last saw.
+    options+=";pc.recovery=false"
     for peer in $(galera_nodes "$shard"); do
         peers+=${peers:+,}127.0.0.1:${state[port.$peer.group]}
     done
@@ -55,8 +58,6 @@ galera_status_is() {
 
 # launch_galera_node NODE [OPTION]...
 launch_galera_node() {
-    # The node must join the cluster as it is now, not wait for the members it last saw.
-    rm -f "$dir/data/$1/gvwstate.dat"
     BASH_ENV=$top/contrib/lib/galera-rsync.sh \
         launch_mysqld "$@" --wsrep-start-position="$(<"$dir/tmp/$1/position")"
 }

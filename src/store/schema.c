@@ -87,7 +87,7 @@ bool schema_migrate_shard(struct db *db)
                     "INSERT INTO shard (name, schema_version) VALUES (?, ?) "
                     "ON DUPLICATE KEY UPDATE schema_version = GREATEST(schema_version, ?)",
                     DB_TEXT(db_shard_name(db)), DB_INT(number), DB_INT(number))) {
-            log_error("%s failed on shard %s", file->path, db_shard_name(db));
+            log_error("%s failed on shard %s: %s", file->path, db_shard_name(db), db_failure(db));
             return false;
         }
     }
