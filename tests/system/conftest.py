@@ -7,7 +7,7 @@ BREVIS_BIN names the programs' folder (default build/). Take the first fixture t
                            use the stack too: break nothing, and name things with unique().
     web_api, web_stack     The same, once through nginx and once through lighttpd.
     breakable              A stack to stop, kill, hang and configure(). Afterwards its parts run
-                           again with default settings and an empty cache; its rows stay.
+                           again with the first settings and an empty cache; its rows stay.
     web_breakable          The same, once through each web server.
     replicated             Like breakable, with Galera and Sentinel. Mark such tests `slow`.
     new_stack(...)         Makes a stack for this test alone, with the options of Stack.up(). For
@@ -22,6 +22,9 @@ BREVIS_BIN names the programs' folder (default build/). Take the first fixture t
         breakable.kill(breakable.shard_of(link["code"]))
         assert api.visit(link["code"]).location == "https://example.com/"
 
+These stacks have long timeouts (PATIENT). A test that hangs a backend and waits for brevisd to give
+up on it first configures MYSQL_TIMEOUT or REDIS_TIMEOUT.
+
 harness/stack.py and harness/client.py list what a stack and a client can do. A sanitizer's report
 from any program fails the test during which it appears, or else the run.
 """
@@ -34,7 +37,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, Stack, sanitizers
+from harness import BIN, PATIENT, Stack, sanitizers
 
 WEB_SERVERS = ["nginx", "lighttpd"]
 
@@ -76,7 +79,7 @@ def stack_factory(tmp_path_factory):
     stacks = []
 
     def make(**options):
-        stacks.append(Stack(tmp_path_factory.mktemp("stack")))
+        stacks.append(Stack(tmp_path_factory.mktemp("stack"), PATIENT))
         return stacks[-1].up(**options)
 
     yield make

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import threading
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -137,7 +138,7 @@ class Traffic(Background):
 
     def __init__(self, *clients):
         self.urls, self.deleted, self.clicks = {}, set(), Counter()
-        self.failures, self.stopping = [], threading.Event()
+        self.failures, self.spans, self.stopping = [], [], threading.Event()
         self.threads = [threading.Thread(target=self._run, args=(client, random.Random(seed)))
                         for seed, client in enumerate(clients)]
 
@@ -151,7 +152,9 @@ class Traffic(Background):
             for _ in range(self.OPERATIONS_MAX):
                 if self.stopping.wait(0.01):
                     return
+                start = time.monotonic()
                 self._operate(api, chance, mine)
+                self.spans.append((start, time.monotonic()))
         except Exception as failure:
             self.failures.append(failure)
 

@@ -17,7 +17,7 @@ import pytest
 
 from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
                       wait_for_shipping)
-from harness import BIN, Background, at_once, unique, wait_until
+from harness import BIN, MYSQL_TIMEOUT, Background, at_once, unique, wait_until
 
 
 def links_on_each_shard(stack, api):
@@ -200,6 +200,7 @@ def test_counts_stay_fresh_beside_a_shard_that_hangs(breakable):
     api = breakable.new_user()
     code = breakable.link_on("shard1", api)["code"]
     click = Clicker(breakable, code)()
+    breakable.configure(MYSQL_TIMEOUT)
     with breakable.hung("shard0"):
         spool(breakable, click, f"{os.urandom(16).hex()}.shard1")
         wait_until(lambda: breakable.sql(

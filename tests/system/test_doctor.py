@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from faults import PATIENT, await_status
+from faults import await_status
 from faults.doctor import assert_finds, assert_healthy
 from harness import BIN, run
 
@@ -15,7 +15,7 @@ from harness import BIN, run
 @pytest.fixture(scope="module")
 def site(module_stack):
     """Its cron tools run only when a test says so."""
-    stack = module_stack(settings={**PATIENT, "server.workers": 2})
+    stack = module_stack(settings={"server.workers": 2})
     stack.stop("aggregate")
     stack.tool("brevis-aggregate")
     stack.tool("brevis-cleanup")

@@ -5,12 +5,12 @@ import dataclasses
 
 import pytest
 
-from faults import PATIENT, await_status, catalogue, survive
+from faults import await_status, catalogue, survive
 from faults.catalogue import BY_NAME
 from faults.doctor import assert_finds, assert_healthy
 from faults.promises import SPREAD_SECONDS
 from faults.stopwatch import assert_under
-from harness import wait_until
+from harness import PATIENT, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def site(module_stack):
     """One shard, so that no create can get round a pause by going to another."""
-    return module_stack(replicated=True, shards=1, settings=PATIENT)
+    return module_stack(replicated=True, shards=1)
 
 
 def test_doctor_passes_the_replicated_stack(site):

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from faults import PATIENT, await_status, catalogue, promises, survive
+from faults import await_status, catalogue, promises, survive
 from faults.catalogue import BY_NAME, Fault
 from faults.stopwatch import assert_under
-from harness import wait_until
+from harness import PATIENT, wait_until
 
 UNDER_THREAD_SANITIZER = {"reloaded", "redis-hung", "shard-killed", "home-hung"}
 

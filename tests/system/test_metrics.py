@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-from faults import PATIENT, await_status
-from harness import TOP, at_once, run, unique, wait_until
+from clicking import wait_for_shipping
+from faults import await_status
+from harness import MYSQL_TIMEOUT, TOP, at_once, run, unique, wait_until
 
 RULES = TOP / "contrib/prometheus-alerts.yml"
 needs_promtool = pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is missing")
@@ -32,7 +33,7 @@ def test_metrics_are_for_admins_only(web_stack, web_api):
 
 @pytest.mark.threads
 def test_requests_are_counted_over_all_workers_and_through_a_reload(breakable):
-    breakable.configure({**PATIENT, "server.workers": 3})
+    breakable.configure({"server.workers": 3})
     api = breakable.admin
     code = api.shorten()["code"]
     at_once(lambda _: api.visit(code).expect(302), range(20))
@@ -67,7 +68,7 @@ def test_requests_are_counted_over_all_workers_and_through_a_reload(breakable):
 
 def test_metrics_answer_while_every_backend_is_down(breakable):
     backends = ["brevis_redis_up", *(f'brevis_shard_up{{shard="shard{n}"}}' for n in (0, 1))]
-    breakable.configure({"redis.timeout": PATIENT["redis.timeout"]})
+    breakable.configure(MYSQL_TIMEOUT)
     wait_until(lambda: all(map(scrape(breakable).get, backends)), "every backend to be up")
     code = breakable.admin.shorten()["code"]
 
@@ -85,8 +86,8 @@ def test_metrics_answer_while_every_backend_is_down(breakable):
 
 def test_metrics_show_how_far_the_stats_are_behind(breakable):
     last_run = 'brevis_cron_last_success_timestamp_seconds{tool="aggregate"}'
-    breakable.configure(PATIENT)
     breakable.stop("aggregate")
+    wait_for_shipping(breakable)
     wait_until(lambda: scrape(breakable)["brevis_spool_segments"] == 0, "an empty spool")
     breakable.tool("brevis-aggregate")
     code = breakable.admin.shorten()["code"]

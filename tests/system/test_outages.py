@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from harness import at_once, unique, wait_until
+from harness import MYSQL_TIMEOUT, REDIS_TIMEOUT, at_once, unique, wait_until
 
 pytestmark = [pytest.mark.core, pytest.mark.threads]
 
@@ -42,6 +42,7 @@ def cached_value(stack, code):
 def test_without_redis_links_are_made_followed_and_deleted(breakable, fault):
     api = breakable.new_user()
     old, doomed = api.shorten(), api.shorten()
+    breakable.configure(REDIS_TIMEOUT)
     with outage(breakable, fault, "redis"):
         new = api.shorten()
         for link in old, new:
@@ -99,6 +100,7 @@ def test_without_mysql_cached_links_redirect_and_the_rest_is_a_503(breakable, fa
     api = breakable.new_user()
     cached, uncached = api.shorten(), api.shorten()
     breakable.evict(uncached["code"])
+    breakable.configure(MYSQL_TIMEOUT)
     with outage(breakable, fault, *breakable.shards):
         replies = at_once(lambda call: call(), [
             lambda: api.visit(uncached["code"]), lambda: api.visit(unique()),

@@ -7,7 +7,7 @@ import subprocess
 import pymysql
 import pytest
 
-from faults import PATIENT, await_status, survive
+from faults import await_status, survive
 from faults.catalogue import MYSQL, Fault
 from faults.doctor import assert_finds, assert_healthy
 from harness import free_port, unique, wait_until
@@ -28,7 +28,7 @@ def status(stack, server, name):
 @pytest.fixture
 def pair(new_stack):
     """A stack whose only shard has two hosts: `replica`, listed first, and the primary `shard0`."""
-    stack = new_stack(shards=1, settings=PATIENT)
+    stack = new_stack(shards=1)
     if stack.state["flavour"] != "mariadb":
         pytest.skip("the replication is set up in MariaDB's terms")
     port, password = free_port(), unique()

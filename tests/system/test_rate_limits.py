@@ -55,7 +55,7 @@ def test_waiting_for_retry_after_is_enough(stack):
 
 def test_the_limit_is_exact_across_workers_and_nodes(stack, own_brevisd, place):
     api = stack.new_user(rate=SLOW, burst=15)
-    own_brevisd({"redis.timeout": "5s"})
+    own_brevisd()
     ask(place / "brevis.sock", "/api/health")
 
     def create(number):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from faults import PATIENT, await_status, survive
+from faults import await_status, survive
 from faults.catalogue import BY_NAME, Fault
 from faults.promises import SPREAD_SECONDS
 from faults.stopwatch import Stopwatch, assert_under
@@ -15,7 +15,7 @@ from harness import wait_until
 
 @pytest.fixture(scope="module")
 def east(module_stack):
-    return module_stack(settings=PATIENT)
+    return module_stack()
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def west(module_stack, east):
     """Its own database server stays empty."""
     settings = {f"shard {shard}.hosts": east.mysql_socket(shard) for shard in east.shards}
     settings["mysql.password"] = east.state["mysql_password"]
-    return module_stack(shards=1, settings={**PATIENT, **settings})
+    return module_stack(shards=1, settings=settings)
 
 
 def test_a_link_works_at_once_in_the_other_region_and_its_delete_arrives_in_two_seconds(east, west):

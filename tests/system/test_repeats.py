@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from harness import unique, wait_until
+from harness import MYSQL_TIMEOUT, unique, wait_until
 
 pytestmark = pytest.mark.core
 
@@ -68,6 +68,7 @@ def test_a_post_to_the_preview_uses_no_click(stack, api):
 
 
 def test_new_links_keep_off_a_shard_that_takes_no_writes(breakable):
+    breakable.configure(MYSQL_TIMEOUT)
     api = breakable.new_user()
     with breakable.connect("shard1") as backup:
         backup.cursor().execute("FLUSH TABLES WITH READ LOCK")

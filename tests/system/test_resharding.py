@@ -7,6 +7,7 @@ import signal
 import pymysql
 import pytest
 
+from faults.stopwatch import Stopwatch, assert_under
 from harness import unique, wait_until
 from moving import Mover, Traffic, assert_settled, click_until_logged, owned_buckets, shares
 
@@ -189,11 +190,18 @@ def test_rows_written_behind_the_movers_back_are_not_purged(site):
 
 
 def test_requests_do_not_fail_behind_a_mover_that_waits_for_a_long_transaction(site):
-    with Traffic(site.new_user(), site.new_user()), site.connect("shard2") as reader:
-        reader.begin()
-        reader.cursor().execute("SELECT COUNT(*) FROM links")
-        with Mover(site, "drain", "shard2", at=rb"CREATE TRIGGER.* ON `links`", nth=3):
-            assert not site.sql("shard2", "SHOW TRIGGERS LIKE 'links'")
+    def longest_request():
+        with contextlib.closing(Stopwatch()) as watch, \
+                Traffic(site.new_user(), site.new_user()) as traffic, \
+                site.connect("shard2") as reader:
+            reader.begin()
+            reader.cursor().execute("SELECT COUNT(*) FROM links")
+            with Mover(site, "drain", "shard2", at=rb"CREATE TRIGGER.* ON `links`", nth=3):
+                assert not site.sql("shard2", "SHOW TRIGGERS LIKE 'links'")
+        return max(watch.between(*span) for span in traffic.spans)
+
+    # By default a request gives up after mysql.timeout, which is 2 s.
+    assert_under(2, longest_request)
 
 
 def test_a_server_that_refuses_triggers_stops_the_move_with_the_remedy(site):

@@ -7,7 +7,7 @@ import struct
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import unique_url, wait_until
+from harness import MYSQL_TIMEOUT, unique_url, wait_until
 from harness.programs import is_alive
 
 TICKS = struct.Struct("=32Q")
@@ -77,6 +77,7 @@ def test_snowflake_needs_nothing_of_the_home_shard(breakable):
     leased = breakable.sql("shard0", query)
     shorten_many(api, 10)
     assert breakable.sql("shard0", query) == leased
+    breakable.configure(MYSQL_TIMEOUT)
     with breakable.hung("shard0"):
         link = wait_until(api.shorten, "a link on the other shard")
         assert api.visit(link["code"]).location == link["longUrl"]

@@ -7,12 +7,12 @@ import subprocess
 
 import pytest
 
-from harness import BIN, TOP, Stack, run
+from harness import BIN, PATIENT, TOP, Stack, run
 from harness.programs import is_alive
 
 
 def test_a_stack_grows_while_it_runs_and_keeps_its_links_when_it_is_down(tmp_path):
-    stack = Stack(tmp_path / "a folder with spaces" / ("deep" * 20))
+    stack = Stack(tmp_path / "a folder with spaces" / ("deep" * 20), PATIENT)
     try:
         stack.up(shards=1, settings={"codes.length": 7})
         link, master = stack.admin.shorten(), stack.pid("brevisd")

@@ -9,6 +9,6 @@
 """
 
 from . import catalogue
-from .episode import PATIENT, await_status, survive
+from .episode import await_status, survive
 
-__all__ = ["PATIENT", "await_status", "catalogue", "survive"]
+__all__ = ["await_status", "catalogue", "survive"]

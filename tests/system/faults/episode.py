@@ -3,25 +3,22 @@
 import contextlib
 import time
 
-from harness import wait_until
+from harness import MYSQL_TIMEOUT, PATIENT, REDIS_TIMEOUT, wait_until
 
 from . import promises
 from .catalogue import EVERYTHING, await_whole_cluster
 from .stopwatch import Stopwatch
 from .traffic import Traffic
 
-# With these, a busy machine does not pass for an outage.
-PATIENT = {"mysql.timeout": "10s", "redis.timeout": "5s"}
-
 
 def settings_for(*faults):
     """Only a backend that is under test has its default timeout."""
     harms = {harm for fault in faults for harm in fault.harms}
-    settings = {**PATIENT, "server.stuck_after": "60s", "server.workers": 2}
+    settings = {**PATIENT, "server.workers": 2}
     if "mysql" in harms:
-        settings["mysql.timeout"] = "2s"
+        settings.update(MYSQL_TIMEOUT)
     if "redis" in harms:
-        settings["redis.timeout"] = "100ms"
+        settings.update(REDIS_TIMEOUT)
     for fault in faults:
         settings.update(fault.settings)
     return settings

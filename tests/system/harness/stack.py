@@ -16,6 +16,11 @@ from .fastcgi import FastCGI
 from .programs import BIN, TOP, children, is_alive, process_status, run
 from .waiting import wait_until
 
+# With these, a busy machine does not pass for an outage.
+PATIENT = {"mysql.timeout": "10s", "redis.timeout": "5s", "server.stuck_after": "60s"}
+# The defaults, for the test in which that backend hangs.
+MYSQL_TIMEOUT, REDIS_TIMEOUT = {"mysql.timeout": "2s"}, {"redis.timeout": "100ms"}
+
 
 def read_pairs(path):
     return dict(line.split("=", 1) for line in path.read_text().splitlines())
@@ -25,17 +30,21 @@ class Stack:
     """Parts are named as in `contrib/stack status`: web, brevisd, aggregate, redis, shard0, ...
 
     After up(): url, config (the settings file), state_directory, socket (brevisd's), env (D/env),
-    shards (their names), web, and admin (a client).
+    shards (their names), web, and admin (a client). It starts with base_settings, and mend() goes
+    back to them.
     """
 
     running = []
 
-    def __init__(self, directory):
+    def __init__(self, directory, base_settings=None):
         self.dir = Path(directory)
         self.config = self.dir / "etc/brevis.conf"
         self.state_directory = self.dir / "data/brevis"
         self.last_test = None
         self._started_with_options = set()
+        self._base_settings = base_settings or {}
+        if base_settings:
+            self._reset_settings()
         for part in ("brevisd", "aggregate"):
             sanitizers.watch_log(self.dir / f"log/{part}.log")
 
@@ -90,7 +99,7 @@ class Stack:
             shutil.rmtree(self.dir / "data", ignore_errors=True)
 
     def mend(self):
-        """Leaves every part running, with nginx, default settings and an empty cache."""
+        """Leaves every part running, with nginx, the base settings and an empty cache."""
         for part in self.parts():
             self.resume(part)
         for part in ["brevisd", *self._started_with_options]:
@@ -99,8 +108,13 @@ class Stack:
         if not self.is_replicated:
             self.kill("redis")
             (self.dir / "data/redis/dump.rdb").unlink(missing_ok=True)
-        (self.dir / "settings").write_text("")
+        self._reset_settings()
         self.up(web="nginx")
+
+    def _reset_settings(self):
+        self.dir.mkdir(parents=True, exist_ok=True)
+        (self.dir / "settings").write_text(
+            "".join(f"{name}={value}\n" for name, value in self._base_settings.items()))
 
     def stop(self, part):
         self.script("stop", part)

@@ -10,6 +10,9 @@ browser='Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0'
     "302 https://example.com/" ]]
 until [[ $(call /stats/hello) == *'"clicks":1,"botClicks":0'* ]]; do sleep 0.2; done
 
+# The tools below must not take a busy machine for an outage.
+printf '%s\n' '[mysql]' 'timeout = 10s' '[redis]' 'timeout = 5s' >>/etc/brevis/brevis.conf
+
 # Each of the crontab's jobs runs as cron would run it, and says nothing.
 cron_path=$(sed -n 's/^PATH=//p' /etc/cron.d/brevis)
 grep '^[0-9*]' /etc/cron.d/brevis | while read -r _ _ _ _ _ user job; do
