@@ -286,16 +286,11 @@ def test_no_visitors_address_is_written_anywhere(breakable):
     api, address = breakable.new_user(), "203.0.113.177"
     code = api.shorten(password="open sesame")["code"]
     visitor = breakable.client(address=address, headers={"Referer": f"http://{address}/"})
-    with breakable.hung("aggregate"):
-        keeper = breakable.keeper()
-        os.kill(keeper, signal.SIGSTOP)
-        try:
-            visitor.visit(unique()).expect(404)
-            visitor.post(f"/{code}", form={"password": "wrong"}).expect(401)
-            visitor.post(f"/{code}", form={"password": "open sesame"}).expect(303)
-            written = [path.read_bytes() for path in segments(breakable)]
-        finally:
-            os.kill(keeper, signal.SIGCONT)
+    with breakable.hung("aggregate"), breakable.keeper_paused():
+        visitor.visit(unique()).expect(404)
+        visitor.post(f"/{code}", form={"password": "wrong"}).expect(401)
+        visitor.post(f"/{code}", form={"password": "open sesame"}).expect(303)
+        written = [path.read_bytes() for path in segments(breakable)]
     assert any(code.encode() in contents for contents in written)
     count_all(breakable)
 

@@ -1,8 +1,5 @@
 """GET /api/links, /api/me/totals and /api/me/tags."""
 
-import os
-import signal
-
 import pytest
 
 from harness import unique, wait_until
@@ -223,15 +220,12 @@ class Crowd:
 
     def cost(self, client, **query):
         """The rows read for a page. The least of three leaves out a look-up of the key."""
-        costs, keeper = [], self.stack.keeper()
-        os.kill(keeper, signal.SIGSTOP)  # It reads rows too, several times a second.
-        try:
+        costs = []
+        with self.stack.keeper_paused():  # It reads rows too, several times a second.
             for _ in range(3):
                 before = self.rows_read()
                 client.get("/api/links", query=query).expect(200)
                 costs.append(self.rows_read() - before)
-        finally:
-            os.kill(keeper, signal.SIGCONT)
         return min(costs)
 
     def costs(self):

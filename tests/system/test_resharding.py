@@ -1,12 +1,11 @@
 """brevisctl shard: buckets move while Brevis serves, whatever becomes of the mover."""
 
 import contextlib
-import os
-import signal
 
 import pymysql
 import pytest
 
+from clicking import wait_for_shipping
 from faults.stopwatch import Stopwatch, assert_under
 from harness import unique, wait_until
 from moving import Mover, Traffic, assert_settled, click_until_logged, owned_buckets, shares
@@ -47,13 +46,10 @@ def second_group(stack, shard="shard2"):
 
 @contextlib.contextmanager
 def without_housekeeper(stack):
-    keeper = stack.keeper()
-    os.kill(keeper, signal.SIGSTOP)
-    try:
+    """It would end the freeze of a slow mover, which then takes that group's steps again."""
+    wait_for_shipping(stack)
+    with stack.keeper_paused():
         yield
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(keeper, signal.SIGCONT)
 
 
 @pytest.mark.core
@@ -115,10 +111,9 @@ def test_writes_end_the_freeze_of_a_hung_mover_and_are_copied_when_it_wakes(site
     api = site.new_user()
     group = second_group(site)
     deleted, removed = links_in(site, api, "shard2", group, 2)
-    with Mover(site, "drain", "shard2", at="freeze", nth=2) as mover:
-        with without_housekeeper(site):
-            assert site.sql("shard2", f"SELECT MIN(frozen) FROM buckets WHERE {group}") == [(1,)]
-            api.delete(f"/{deleted}").expect(200)
+    with without_housekeeper(site), Mover(site, "drain", "shard2", at="freeze", nth=2) as mover:
+        assert site.sql("shard2", f"SELECT MIN(frozen) FROM buckets WHERE {group}") == [(1,)]
+        api.delete(f"/{deleted}").expect(200)
         created, = links_in(site, api, "shard2", group, 1)
         site.sql("shard2", "DELETE FROM links WHERE code = %s", removed)
         assert mover.finish()[0] == 0
@@ -131,7 +126,7 @@ def test_requests_and_housekeepers_complete_a_hand_over_that_was_left_half_done(
     api = site.new_user()
     code, = links_in(site, api, "shard2", second_group(site), 1)
     site.evict(code)
-    with Mover(site, "drain", "shard2", at="freeze", nth=2) as mover, without_housekeeper(site):
+    with without_housekeeper(site), Mover(site, "drain", "shard2", at="freeze", nth=2) as mover:
         mover.move_on(to="give up")
         assert sum(shares(site)) < 1024
         api.visit(code).expect(302)
@@ -181,7 +176,7 @@ def test_a_copy_that_differs_is_not_handed_over(site):
 
 def test_rows_written_behind_the_movers_back_are_not_purged(site):
     code, = links_in(site, site.new_user(), "shard2", second_group(site), 1)
-    with Mover(site, "drain", "shard2", at="give up", nth=2) as mover:
+    with without_housekeeper(site), Mover(site, "drain", "shard2", at="give up", nth=2) as mover:
         site.sql("shard2", "UPDATE links SET title = 'late' WHERE code = %s", code)
         status, output = mover.finish()
     assert status == 1 and "after it left" in output
@@ -260,7 +255,7 @@ def test_a_move_on_galera_loses_no_write_that_is_made_on_another_node(new_stack,
 
     # The last node is kept busy, and a write commits there before it has applied the freeze.
     stack.sql("shard1", "CREATE TABLE ballast (n INT PRIMARY KEY)")
-    with Mover(stack, "drain", "shard1", at="give up") as mover, \
+    with without_housekeeper(stack), Mover(stack, "drain", "shard1", at="give up") as mover, \
             stack.connect("shard1-2") as late:
         mover.move_on(to="catch up")
         late.begin()

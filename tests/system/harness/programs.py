@@ -1,6 +1,8 @@
 """Where things are, running a program, and looking at processes."""
 
+import contextlib
 import os
+import random
 import socket
 import subprocess
 from pathlib import Path
@@ -9,6 +11,9 @@ from . import sanitizers
 
 TOP = Path(__file__).resolve().parents[3]
 BIN = Path(os.environ.get("BREVIS_BIN") or TOP / "build").resolve()
+
+# Below the ports of stacks, and those that the kernel hands out.
+_ports = random.sample(range(2000, 10000), 8000)
 
 
 def run(*command, check=True, input="", env=None, timeout=120, text=True, **options):
@@ -39,9 +44,11 @@ def shared_data(name):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Never the same one twice."""
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", _ports.pop()))
+            return probe.getsockname()[1]
 
 
 def process_status(pid):

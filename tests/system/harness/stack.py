@@ -76,6 +76,7 @@ class Stack:
         self.admin = self.client(self.env["BREVIS_API_KEY"])
         self.admin.name, self.admin.email = "admin", self.env["BREVIS_ADMIN_EMAIL"]
         self.admin.password = self.env["BREVIS_ADMIN_PASSWORD"]
+        self._await_children()
         return self
 
     def configure(self, settings, restart=False):
@@ -105,6 +106,10 @@ class Stack:
         for part in ["brevisd", *self._started_with_options]:
             self.stop(part)
         self._started_with_options.clear()
+        # A worker that is killed as it opens a segment leaves it empty, to stay for ten minutes.
+        for segment in self.state_directory.glob("spool/*"):
+            if not segment.stat().st_size:
+                segment.unlink()
         if not self.is_replicated:
             self.kill("redis")
             (self.dir / "data/redis/dump.rdb").unlink(missing_ok=True)
@@ -124,6 +129,8 @@ class Stack:
         if mysqld_options:
             self._started_with_options.add(part)
         self.script("start", part, env={"BREVIS_MYSQLD_OPTIONS": " ".join(mysqld_options)})
+        if part == "brevisd":
+            self._await_children()
 
     def restart(self, part, mysqld_options=()):
         self.stop(part)
@@ -151,6 +158,25 @@ class Stack:
     def keeper(self):
         """The housekeeper's pid."""
         return wait_until(lambda: children(self.pid("brevisd"), "brevis-keeper"), "a keeper")[-1]
+
+    def _await_children(self, replacing=()):
+        """The master forks the keeper last, and a child takes its own name once it runs."""
+        master = self.pid("brevisd")
+        wait_until(lambda: set(children(master, "brevis-keeper")) - set(replacing)
+                   and not children(master, "brevisd"), "brevisd's children")
+
+    @contextlib.contextmanager
+    def keeper_paused(self):
+        """Stops the housekeeper. With clicks to ship, it might stop in a transaction."""
+        keeper = self.keeper()
+        os.kill(keeper, signal.SIGSTOP)
+        try:
+            wait_until(lambda: process_status(keeper)[1][0] == "T", "the keeper to stop",
+                       interval=0.005)
+            yield
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(keeper, signal.SIGCONT)
 
     def signal(self, part, number, whole_group=False):
         """Signals a part's main process, or all its processes. Does nothing to a dead part."""
@@ -182,10 +208,11 @@ class Stack:
             self.resume(part)
 
     def reload(self):
-        """SIGHUP; returns when the old workers have gone."""
-        old = self.workers()
+        """SIGHUP; returns when the old workers have gone and the new ones run."""
+        old, keepers = self.workers(), children(self.pid("brevisd"), "brevis-keeper")
         self.signal("brevisd", signal.SIGHUP)
         wait_until(lambda: not any(map(is_alive, old)), "the old workers to end")
+        self._await_children(replacing=keepers)
 
     def log(self, name="brevisd"):
         """A part's output so far, or with "access" the web server's log."""
