@@ -34,21 +34,30 @@ def test_a_certificate_authority_gets_its_challenge_file(web_stack):
 
 
 def test_no_log_holds_an_address_or_a_query_string(web_breakable):
-    api, secret, last = web_breakable.new_user(), unique("secret"), unique()
+    api, secret = web_breakable.new_user(), unique("secret")
     code = api.shorten()["code"]
+    web_breakable.restart("web")  # So that no earlier request waits to be logged.
+    earlier, replies = len(web_breakable.log("access")), []
 
     def make_noise():
-        api.visit(f"{code}?token={secret}", {"Referer": f"https://example.com/{secret}"})
-        api.visit(f"console/missing?token={secret}")
-        api.visit(f"%00?token={secret}")
-        api.post(f"/shorten?token={secret}", body=b" " * 100000)
+        replies.extend([
+            api.visit(f"{code}?token={secret}", {"Referer": f"https://example.com/{secret}"}),
+            api.visit(f"console/missing?token={secret}"),
+            api.visit(f"%00?token={secret}"),
+            api.post(f"/shorten?token={secret}", body=b" " * 100000)])
+
+    def reaches_brevisd():
+        replies.append(api.visit(unique()))
+        return replies[-1].status == 404
 
     make_noise()
     web_breakable.kill("brevisd")
     make_noise()
     web_breakable.start("brevisd")
-    wait_until(lambda: api.visit(last).status == 404, "the web server to reach brevisd")
-    wait_until(lambda: last in web_breakable.log("access"), "the access log to be written")
+    wait_until(reaches_brevisd, "the web server to reach brevisd")
+    # Each of nginx's workers writes its lines in its own time, so the last says nothing of others.
+    wait_until(lambda: web_breakable.log("access")[earlier:].count("\n") >= len(replies),
+               "a line for every request")
 
     assert f"GET /{code} 302" in web_breakable.log("access")
     for path in (web_breakable.dir / "log").iterdir():
