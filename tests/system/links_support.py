@@ -44,8 +44,8 @@ def give_clicks(stack, link, clicks, bot_clicks=0):
         clicks, bot_clicks, link["code"])
 
 
-def add_domain(stack):
-    host = unique("d") + ".example"
+def add_domain(stack, host=None):
+    host = host or unique("d") + ".example"
     stack.ctl("domain", "add", host)
     wait_until(lambda: host in stack.admin.get("/api/me").json["domains"], "the new domain")
     return host

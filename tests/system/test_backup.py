@@ -6,6 +6,7 @@ import stat
 import pytest
 
 from harness import BIN, TOP, run, unique, wait_until
+from links_support import add_domain
 from moving import Mover, Traffic, assert_settled, click_until_logged, shares
 
 
@@ -55,7 +56,7 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
 
     # Home never hears of this user and this domain, but the other shard keeps their link.
     latecomer = site.new_user()
-    site.ctl("domain", "add", "late.example")
+    add_domain(site, "late.example")
     orphan = site.link_on("shard1", latecomer, domain="late.example")
     links.append(site.link_on("shard1", api))
     # The later shard also counts clicks from a part of home's log that the earlier backup lacks.
@@ -81,7 +82,8 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
     newcomer.visit(orphan["code"], headers={"Host": "new.example"}).expect(404)
     fresh.sql("shard0", "UPDATE domains SET host = 'late.example' WHERE host = 'lost-1.invalid'")
     fresh.ctl("domain", "add", "late.example")
-    newcomer.visit(orphan["code"], headers={"Host": "late.example"}).expect(302)
+    wait_until(lambda: newcomer.visit(orphan["code"], headers={"Host": "late.example"}).expect(302),
+               "the domain's new name")
 
 
 def test_a_shard_that_homes_backup_never_heard_of_is_loaded_too(new_stack, tmp_path):

@@ -17,6 +17,7 @@ import pytest
 
 from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
                       wait_for_shipping)
+from faults import await_status
 from harness import BIN, MYSQL_TIMEOUT, Background, at_once, unique, wait_until
 
 
@@ -82,6 +83,7 @@ def test_counts_are_exact_through_killed_keepers_aggregators_and_shards(breakabl
             kill(breakable.keeper())
             breakable.start(shard)
         crowd.wait_for_more()
+    await_status(breakable, "ready")
     count_all(breakable)
     assert {code: stats(api, code)["clicks"] for code in codes} == collections.Counter(
         crowd.redirects)
@@ -232,11 +234,14 @@ def test_a_full_spool_drops_clicks_says_so_and_still_redirects(breakable):
     breakable.configure({"clicks.spool_size": "4K"})
     api = breakable.new_user()
     code = api.shorten()["code"]
-    for shard in breakable.shards:
-        breakable.kill(shard)
-    visit(api, code, 150)
+    wait_for_shipping(breakable)
+    wait_until(lambda: "brevis_spool_bytes 0\n" in breakable.admin.get("/api/metrics").text)
+    breakable.kill(*breakable.shards)
+    # The keeper renames segments, and its measure of the spool can miss a click for a moment.
+    with breakable.keeper_paused():
+        visit(api, code, 150)
+        spooled = sum(path.stat().st_size for path in segments(breakable))
     assert "clicks are being dropped" in breakable.log()
-    spooled = sum(path.stat().st_size for path in segments(breakable))
     assert 3500 < spooled <= 4096
 
     for shard in breakable.shards:

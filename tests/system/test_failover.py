@@ -50,14 +50,19 @@ def test_losing_the_galera_node_in_use_pauses_creates_for_under_ten_seconds(site
 def test_a_primary_that_wakes_from_a_pause_serves_no_deleted_link(site):
     catalogue.await_spare_redis(site)
     code = wait_until(site.admin.shorten)["code"]
-    wait_until(lambda: site.admin.visit(code) and site.cache_keys(code), "the link to be cached")
+    key, = wait_until(lambda: site.admin.visit(code) and site.cache_keys(code),
+                      "the link to be cached")
     pause = BY_NAME["redis-primary-hung"]
 
     @contextlib.contextmanager
     def delete_during_the_pause(stack):
         with pause.apply(stack):
             yield
+            primary = stack.redis(stack.redis_primary())
+            alive = primary.get(key)
             stack.admin.delete(f"/{code}").expect(200)
+            # A write that took Redis over 100 ms is made good a moment later.
+            wait_until(lambda: primary.get(key) != alive, "the new primary to have the delete")
         # For some ten seconds it now takes itself for the primary, and the link for alive.
         wait_until(lambda: stack.admin.visit(code).status == 410, "the delete", SPREAD_SECONDS)
         for _ in range(50):
@@ -78,11 +83,12 @@ def test_no_link_is_lost_when_all_galera_nodes_die(site):
 
 def test_the_cache_stays_in_use_without_any_sentinel(site):
     site.configure(PATIENT)
-    primary = site.redis(site.redis_primary())
+    primary, earlier = site.redis(site.redis_primary()), len(site.log())
     with catalogue.killed(*catalogue.SENTINELS)(site):
-        wait_until(lambda: "Sentinel for brevis is unavailable" in site.log(), "a warning")
+        wait_until(lambda: "Sentinel for brevis is unavailable" in site.log()[earlier:],
+                   "a warning")
         await_status(site, "ready")
         assert "brevis_sentinel_up 0\n" in site.admin.get("/api/metrics").text
         assert_finds(site, "FAULT", "Sentinel 127.0.0.1", "start every Sentinel")
         assert primary.keys(f"*:{site.admin.shorten()['code']}")
-    wait_until(lambda: "Sentinel for brevis is available again" in site.log(), "the end")
+    wait_until(lambda: "Sentinel for brevis is available again" in site.log()[earlier:], "the end")

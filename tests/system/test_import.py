@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import BIN, unique, unique_url, wait_until
+from links_support import add_domain
 
 CASES = Path(__file__).parent / "cases/import"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -357,7 +358,7 @@ def stored(stack, codes):
 def test_an_export_comes_back_with_nothing_lost(stack, other, varied):
     user, codes, domain = varied
     other.ctl("user", "add", user.name, "--email", user.email)
-    other.ctl("domain", "add", domain)
+    add_domain(other, domain)
     bring(other, other.admin, stack.ctl("export", "--user", user.name).stdout)
 
     assert stored(other, codes.values()) == stored(stack, codes.values())

@@ -111,7 +111,9 @@ def test_an_admin_blocks_and_unblocks_a_link_at_once_and_its_owner_cannot(stack,
 
 
 def scan(path):
-    return run("zbarimg", "--quiet", "--raw", "--nodbus", path).stdout.strip()
+    """For QR codes only: a row of random modules may pass for some other barcode."""
+    return run("zbarimg", "--quiet", "--raw", "--nodbus", "-Sdisable", "-Sqrcode.enable",
+               path).stdout.strip()
 
 
 @pytest.mark.parametrize("size", [128, 333, 2048])

@@ -1,7 +1,7 @@
 """Repeating a request, or deleting a link and making it again, undoes nothing."""
 
-import datetime
 import json
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -34,18 +34,22 @@ def test_a_repeated_request_does_not_bring_a_replaced_link_back(api):
 
 
 def test_a_request_that_is_repeated_after_its_expiry_gives_the_first_link(api):
-    soon = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(seconds=3)
-    body = {"longUrl": "https://example.com/", "expiresAt": soon.isoformat()}
+    def send(body, key):
+        one = api.post("/shorten", json=body, headers={"Idempotency-Key": f"one-{key}"})
+        many = api.post("/api/links", json={"links": [body]},
+                        headers={"Idempotency-Key": f"many-{key}"})
+        return one, many.expect(200).json["results"][0]
 
-    def send():
-        one = api.post("/shorten", json=body, headers={"Idempotency-Key": "one"})
-        many = api.post("/api/links", json={"links": [body]}, headers={"Idempotency-Key": "many"})
-        assert one.status == 201
-        return one.json["code"], many.json["results"][0]["code"]
-
-    codes = send()
+    for seconds in (1, 4, 16):  # until both requests are quick enough to come before the expiry
+        expiry = datetime.now(timezone.utc) + timedelta(seconds=seconds)
+        body = {"longUrl": "https://example.com/", "expiresAt": expiry.isoformat()}
+        one, item = send(body, seconds)
+        if datetime.now(timezone.utc) < expiry:
+            break
+    codes = one.expect(201).json["code"], item["code"]
     wait_until(lambda: api.visit(codes[0]).status == 410, "the expiry")
-    assert send() == codes
+    one, item = send(body, seconds)
+    assert (one.expect(201).json["code"], item["code"]) == codes
     assert api.post("/shorten", json=body, headers={"Idempotency-Key": "new"}).status == 400
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from clicking import DAY, HOUR, Clicker, count_all, days_ago, named, spool, stamp, stats
 from harness import BROWSER, shared_data, unique, wait_until
+from links_support import add_domain
 
 pytestmark = pytest.mark.core
 
@@ -160,8 +161,7 @@ def test_a_deleted_link_keeps_its_stats_and_its_alias_starts_again_at_zero(stack
 
 
 def test_the_same_code_on_another_domain_has_its_own_stats(stack, api):
-    host, alias = f"{unique()}.example", unique()
-    stack.ctl("domain", "add", host)
+    host, alias = add_domain(stack), unique()
     api.shorten(customAlias=alias)
     api.shorten(customAlias=alias, domain=host)
     api.visit(alias, {"Host": host}).expect(302)
