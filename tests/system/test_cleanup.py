@@ -85,8 +85,8 @@ def test_a_purged_alias_stays_its_owners(stack, api, clean_up):
 
 def test_the_stats_of_a_replaced_link_go_however_many_they_are(stack, api, clean_up):
     alias = api.shorten(customAlias=unique())["code"]
-    old = Clicker(stack, alias)
-    spool(stack, b"".join(old(days_ago(day)) for day in range(2500)))
+    old, today = Clicker(stack, alias), days_ago(0)
+    spool(stack, b"".join(old(today - day * DAY) for day in range(2500)))
     count_all(stack)
     api.delete(f"/{alias}").expect(200)
     api.shorten(customAlias=alias)
@@ -100,16 +100,16 @@ def test_the_stats_of_a_replaced_link_go_however_many_they_are(stack, api, clean
 def test_old_hours_go_and_their_days_stay(stack, api, clean_up):
     code = api.shorten()["code"]
     stack.sql_everywhere("UPDATE links SET created_at = 1 WHERE code = %s", code)
-    click = Clicker(stack, code)
-    spool(stack, click(days_ago(91) + HOUR) * 2 + click(days_ago(89) + HOUR))
+    click, start = Clicker(stack, code), days_ago(91)
+    spool(stack, click(start + HOUR) * 2 + click(start + 2 * DAY + HOUR))
     count_all(stack)
     assert clean_up()["hourly sums"] == 1
 
-    since = {"from": stamp(days_ago(91)), "to": stamp(days_ago(88))}
+    since = {"from": stamp(start), "to": stamp(start + 3 * DAY)}
     assert [point["clicks"] for point in stats(api, code, **since)["series"]] == [2, 0, 1]
     refusal = api.get(f"/stats/{code}", query={**since, "interval": "hour"}).problem(400)
     assert "interval=day" in refusal["detail"]
-    since["from"] = stamp(days_ago(89))
+    since["from"] = stamp(start + 2 * DAY)
     assert stats(api, code, interval="hour", **since)["series"][1]["clicks"] == 1
 
 

@@ -112,7 +112,8 @@ def test_a_range_may_be_written_as_people_do(history):
 def test_the_default_range_ends_now(history):
     api, code, _ = history
     before = stamp(time.time())
-    days, hours = stats(api, code), stats(api, code, interval="hour")
+    # In this order, so that the last comparison holds if midnight comes between them.
+    hours, days = stats(api, code, interval="hour"), stats(api, code)
     assert (len(days["series"]), len(hours["series"])) == (30, 24)
     assert sum(point["clicks"] for point in days["series"]) == 15
     assert before < hours["to"] <= days["to"] and hours["series"][-1]["at"] <= stamp(time.time())
