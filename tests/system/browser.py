@@ -15,7 +15,7 @@ from harness.client import BROWSER, Client
 
 try:
     from selenium import webdriver
-    from selenium.common.exceptions import StaleElementReferenceException
+    from selenium.common.exceptions import WebDriverException
     from selenium.webdriver.chrome.service import Service
     from selenium.webdriver.common.keys import Keys
 except ImportError:
@@ -116,8 +116,14 @@ class Page:
     # Looking
 
     def wait(self, condition, what):
+        def attempt():
+            try:
+                return condition()
+            except WebDriverException as error:  # The page or the element was being replaced.
+                raise AssertionError(error.msg) from None
+
         try:
-            return wait_until(condition, what)
+            return wait_until(attempt, what)
         except AssertionError as error:
             raise AssertionError(f"{error}\nThe page shows:\n{self.text()}") from None
 
@@ -149,8 +155,7 @@ class Page:
                     const id = field.getAttribute('aria-describedby').split(' ')[0];
                     return field.ariaInvalid && field === document.activeElement
                         && document.getElementById(id).innerText"""
-        field = self.field(label)
-        assert self.wait(lambda: self.script(source, field), f"an error by {label}") == text
+        self.wait(lambda: self.script(source, self.field(label)) == text, f"{text!r} by {label}")
 
     def expect_focus(self, name):
         self.wait(lambda: self.focused() == name, f"the focus on {name!r}")
@@ -169,14 +174,11 @@ class Page:
 
     def click(self, name, within=None):
         def attempt():
-            try:
-                element = self.find("button, a, summary, input", name, within)
-                # The driver would scroll it only to the edge, where a phone has its menu.
-                self.script("arguments[0].scrollIntoView({block: 'center'})", element)
-                element.click()
-                return True
-            except StaleElementReferenceException:
-                return False
+            element = self.find("button, a, summary, input", name, within)
+            # The driver would scroll it only to the edge, where a phone has its menu.
+            self.script("arguments[0].scrollIntoView({block: 'center'})", element)
+            element.click()
+            return True
         self.wait(attempt, f"a click on {name!r}")
 
     def fill(self, values):
