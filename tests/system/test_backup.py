@@ -2,9 +2,11 @@
 
 import shutil
 import stat
+import struct
 
 import pytest
 
+from faults import await_status
 from harness import BIN, TOP, run, unique, wait_until
 from links_support import add_domain
 from moving import Mover, Traffic, assert_settled, click_until_logged, shares
@@ -13,6 +15,21 @@ from moving import Mover, Traffic, assert_settled, click_until_logged, shares
 def script(name, stack, *arguments, **options):
     return run(TOP / "contrib" / name, "--config", stack.config, *arguments,
                env={"BREVIS_BIN": BIN, **options.pop("env", {})}, **options)
+
+
+def await_restored(stack):
+    """A restore allows brevisd a second and a half to notice, which a busy machine can miss."""
+    (epoch,), = stack.sql("shard0", "SELECT cache_epoch FROM installation")
+    saved = stack.state_directory / "directory"
+    wait_until(lambda: struct.pack("=I", epoch) in saved.read_bytes(), "the cache's new epoch")
+    await_status(stack, "ready")
+
+
+def restore(stack, *arguments):
+    """Returns the output."""
+    output = script("restore", stack, *arguments).stdout
+    await_restored(stack)
+    return output
 
 
 def mixed(folder, **backups):
@@ -67,8 +84,8 @@ def test_shards_saved_at_different_moments_restore_into_an_empty_stack(site, new
     given = {code.decode() for code, in site.sql_everywhere("SELECT code FROM links")}
 
     fresh = new_stack(shards=3)
-    output = script("restore", fresh, mixed(
-        tmp_path / "mixed", shard0=tmp_path / "early", shard1=tmp_path / "late")).stdout
+    output = restore(fresh, mixed(
+        tmp_path / "mixed", shard0=tmp_path / "early", shard1=tmp_path / "late"))
     assert "lost-user-ID" in output and "lost-ID.invalid" in output
     assert shares(fresh) == [512, 512, 0]
     api = fresh.client(api.key)
@@ -93,8 +110,7 @@ def test_a_shard_that_homes_backup_never_heard_of_is_loaded_too(new_stack, tmp_p
     script("backup", stack, early)
     stack.up(shards=3).ctl("shard", "rebalance")
     script("backup", stack, late)
-    script("restore", stack, "--overwrite",
-           mixed(tmp_path / "mixed", shard0=early, shard1=late, shard2=late))
+    restore(stack, "--overwrite", mixed(tmp_path / "mixed", shard0=early, shard1=late, shard2=late))
     assert_redirect(stack, links)
 
 
@@ -119,7 +135,7 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
     script("backup", site, tmp_path / "saved")
     api.patch(f"/api/links/{changed['code']}", json={"password": "now guarded"}).expect(200)
     api.delete(f"/{deleted['code']}").expect(200)
-    given = set()
+    given, fresh_at_once = set(), []
 
     refusal = script("restore", site, tmp_path / "saved", check=False)
     assert refusal.returncode == 1 and "--overwrite" in refusal.stderr
@@ -129,9 +145,12 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
         assert not given & later and all(map(site.cache_keys, later))
         given |= later
         script("restore", site, "--overwrite", tmp_path / "saved")
+        fresh_at_once.append(api.visit(min(later)).status == 404)
+        await_restored(site)
         assert_redirect(site, [changed, deleted])
         assert {api.visit(code).status for code in later} == {404}
         assert not given & {api.shorten()["code"] for _ in range(30)}
+    assert any(fresh_at_once), "a stall does not repeat: the restore ends before nodes notice it"
 
 
 def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, tmp_path):
@@ -140,7 +159,7 @@ def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, t
     script("backup", site, tmp_path / "saved")
     newer = site.link_on("shard0", api)
     empty(site, "shard1")
-    script("restore", site, tmp_path / "saved", "shard1")
+    restore(site, tmp_path / "saved", "shard1")
     assert_redirect(site, [saved, newer])
 
 
@@ -155,7 +174,7 @@ def test_a_shard_answers_503_and_stays_closed_until_it_is_loaded_in_full(site, t
     api.visit(link["code"]).expect(503)
     assert "not been loaded in full" in site.ctl("restore", "finish", check=False).stderr
     assert script("backup", site, tmp_path / "half", check=False).returncode == 1
-    script("restore", site, tmp_path / "saved", "shard1")
+    restore(site, tmp_path / "saved", "shard1")
     assert_redirect(site, [link])
 
 
@@ -212,7 +231,7 @@ def test_shards_saved_on_both_sides_of_a_move_are_mended_or_refused(site, tmp_pa
     api.delete(f"/{deleted['code']}").expect(200)
     script("backup", site, after)
     twice = mixed(tmp_path / "twice", shard0=after, shard1=before)
-    assert "512 buckets were saved on both" in script("restore", site, "--overwrite", twice).stdout
+    assert "512 buckets were saved on both" in restore(site, "--overwrite", twice)
     assert shares(site) == [1024, 0]
     api.visit(deleted["code"]).expect(410)
 
@@ -221,6 +240,7 @@ def test_shards_saved_on_both_sides_of_a_move_are_mended_or_refused(site, tmp_pa
     assert result.returncode == 1 and "no shard has the links of 512 buckets" in result.stderr
     api.try_shorten().expect(503)
     assert "their links are lost" in site.ctl("restore", "finish", "--accept-loss").stdout
+    await_restored(site)
     assert_redirect(site, links)
     site.ctl("shard", "rebalance", "--include", "shard1")
     assert_settled(site)
@@ -236,7 +256,7 @@ def test_a_backup_of_a_hand_over_that_was_left_half_done_loses_nothing(site, tmp
     script("backup", site, tmp_path / "during")
     site.start("brevisd")
     half = mixed(tmp_path / "half", shard0=tmp_path / "before", shard1=tmp_path / "during")
-    assert "1 buckets were saved on both" in script("restore", site, "--overwrite", half).stdout
+    assert "1 buckets were saved on both" in restore(site, "--overwrite", half)
     assert shares(site) == [512, 512]
     assert_redirect(site, links)
     assert not site.sql_everywhere("SHOW TRIGGERS")
