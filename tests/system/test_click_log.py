@@ -17,7 +17,8 @@ import pytest
 
 from clicking import (Clicker, count_all, logged_clicks, segments, spool, stats,
                       wait_for_shipping)
-from harness import BIN, Background, at_once, unique, wait_until
+from faults import await_status
+from harness import BIN, MYSQL_TIMEOUT, Background, at_once, unique, wait_until
 
 
 def links_on_each_shard(stack, api):
@@ -82,6 +83,7 @@ def test_counts_are_exact_through_killed_keepers_aggregators_and_shards(breakabl
             kill(breakable.keeper())
             breakable.start(shard)
         crowd.wait_for_more()
+    await_status(breakable, "ready")
     count_all(breakable)
     assert {code: stats(api, code)["clicks"] for code in codes} == collections.Counter(
         crowd.redirects)
@@ -200,6 +202,7 @@ def test_counts_stay_fresh_beside_a_shard_that_hangs(breakable):
     api = breakable.new_user()
     code = breakable.link_on("shard1", api)["code"]
     click = Clicker(breakable, code)()
+    breakable.configure(MYSQL_TIMEOUT)
     with breakable.hung("shard0"):
         spool(breakable, click, f"{os.urandom(16).hex()}.shard1")
         wait_until(lambda: breakable.sql(
@@ -231,11 +234,14 @@ def test_a_full_spool_drops_clicks_says_so_and_still_redirects(breakable):
     breakable.configure({"clicks.spool_size": "4K"})
     api = breakable.new_user()
     code = api.shorten()["code"]
-    for shard in breakable.shards:
-        breakable.kill(shard)
-    visit(api, code, 150)
+    wait_for_shipping(breakable)
+    wait_until(lambda: "brevis_spool_bytes 0\n" in breakable.admin.get("/api/metrics").text)
+    breakable.kill(*breakable.shards)
+    # The keeper renames segments, and its measure of the spool can miss a click for a moment.
+    with breakable.keeper_paused():
+        visit(api, code, 150)
+        spooled = sum(path.stat().st_size for path in segments(breakable))
     assert "clicks are being dropped" in breakable.log()
-    spooled = sum(path.stat().st_size for path in segments(breakable))
     assert 3500 < spooled <= 4096
 
     for shard in breakable.shards:
@@ -285,16 +291,11 @@ def test_no_visitors_address_is_written_anywhere(breakable):
     api, address = breakable.new_user(), "203.0.113.177"
     code = api.shorten(password="open sesame")["code"]
     visitor = breakable.client(address=address, headers={"Referer": f"http://{address}/"})
-    with breakable.hung("aggregate"):
-        keeper = breakable.keeper()
-        os.kill(keeper, signal.SIGSTOP)
-        try:
-            visitor.visit(unique()).expect(404)
-            visitor.post(f"/{code}", form={"password": "wrong"}).expect(401)
-            visitor.post(f"/{code}", form={"password": "open sesame"}).expect(303)
-            written = [path.read_bytes() for path in segments(breakable)]
-        finally:
-            os.kill(keeper, signal.SIGCONT)
+    with breakable.hung("aggregate"), breakable.keeper_paused():
+        visitor.visit(unique()).expect(404)
+        visitor.post(f"/{code}", form={"password": "wrong"}).expect(401)
+        visitor.post(f"/{code}", form={"password": "open sesame"}).expect(303)
+        written = [path.read_bytes() for path in segments(breakable)]
     assert any(code.encode() in contents for contents in written)
     count_all(breakable)
 

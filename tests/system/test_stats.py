@@ -9,6 +9,7 @@ import pytest
 
 from clicking import DAY, HOUR, Clicker, count_all, days_ago, named, spool, stamp, stats
 from harness import BROWSER, shared_data, unique, wait_until
+from links_support import add_domain
 
 pytestmark = pytest.mark.core
 
@@ -113,7 +114,8 @@ def test_a_range_may_be_written_as_people_do(history):
 def test_the_default_range_ends_now(history):
     api, code, _ = history
     before = stamp(time.time())
-    days, hours = stats(api, code), stats(api, code, interval="hour")
+    # In this order, so that the last comparison holds if midnight comes between them.
+    hours, days = stats(api, code, interval="hour"), stats(api, code)
     assert (len(days["series"]), len(hours["series"])) == (30, 24)
     assert sum(point["clicks"] for point in days["series"]) == 15
     assert before < hours["to"] <= days["to"] and hours["series"][-1]["at"] <= stamp(time.time())
@@ -190,8 +192,7 @@ def test_a_deleted_link_keeps_its_stats_and_its_alias_starts_again_at_zero(stack
 
 
 def test_the_same_code_on_another_domain_has_its_own_stats(stack, api):
-    host, alias = f"{unique()}.example", unique()
-    stack.ctl("domain", "add", host)
+    host, alias = add_domain(stack), unique()
     api.shorten(customAlias=alias)
     api.shorten(customAlias=alias, domain=host)
     api.visit(alias, {"Host": host}).expect(302)

@@ -16,6 +16,11 @@ from .fastcgi import FastCGI
 from .programs import BIN, TOP, children, is_alive, process_status, run
 from .waiting import wait_until
 
+# With these, a busy machine does not pass for an outage.
+PATIENT = {"mysql.timeout": "10s", "redis.timeout": "5s", "server.stuck_after": "60s"}
+# The defaults, for the test in which that backend hangs.
+MYSQL_TIMEOUT, REDIS_TIMEOUT = {"mysql.timeout": "2s"}, {"redis.timeout": "100ms"}
+
 
 def read_pairs(path):
     return dict(line.split("=", 1) for line in path.read_text().splitlines())
@@ -25,17 +30,21 @@ class Stack:
     """Parts are named as in `contrib/stack status`: web, brevisd, aggregate, redis, shard0, ...
 
     After up(): url, config (the settings file), state_directory, socket (brevisd's), env (D/env),
-    shards (their names), web, and admin (a client).
+    shards (their names), web, and admin (a client). It starts with base_settings, and mend() goes
+    back to them.
     """
 
     running = []
 
-    def __init__(self, directory):
+    def __init__(self, directory, base_settings=None):
         self.dir = Path(directory)
         self.config = self.dir / "etc/brevis.conf"
         self.state_directory = self.dir / "data/brevis"
         self.last_test = None
         self._started_with_options = set()
+        self._base_settings = base_settings or {}
+        if base_settings:
+            self._reset_settings()
         for part in ("brevisd", "aggregate"):
             sanitizers.watch_log(self.dir / f"log/{part}.log")
 
@@ -67,6 +76,7 @@ class Stack:
         self.admin = self.client(self.env["BREVIS_API_KEY"])
         self.admin.name, self.admin.email = "admin", self.env["BREVIS_ADMIN_EMAIL"]
         self.admin.password = self.env["BREVIS_ADMIN_PASSWORD"]
+        self._await_children()
         return self
 
     def configure(self, settings, restart=False):
@@ -90,17 +100,26 @@ class Stack:
             shutil.rmtree(self.dir / "data", ignore_errors=True)
 
     def mend(self):
-        """Leaves every part running, with nginx, default settings and an empty cache."""
+        """Leaves every part running, with nginx, the base settings and an empty cache."""
         for part in self.parts():
             self.resume(part)
         for part in ["brevisd", *self._started_with_options]:
             self.stop(part)
         self._started_with_options.clear()
+        # A worker that is killed as it opens a segment leaves it empty, to stay for ten minutes.
+        for segment in self.state_directory.glob("spool/*"):
+            if not segment.stat().st_size:
+                segment.unlink()
         if not self.is_replicated:
             self.kill("redis")
             (self.dir / "data/redis/dump.rdb").unlink(missing_ok=True)
-        (self.dir / "settings").write_text("")
+        self._reset_settings()
         self.up(web="nginx")
+
+    def _reset_settings(self):
+        self.dir.mkdir(parents=True, exist_ok=True)
+        (self.dir / "settings").write_text(
+            "".join(f"{name}={value}\n" for name, value in self._base_settings.items()))
 
     def stop(self, part):
         self.script("stop", part)
@@ -110,6 +129,8 @@ class Stack:
         if mysqld_options:
             self._started_with_options.add(part)
         self.script("start", part, env={"BREVIS_MYSQLD_OPTIONS": " ".join(mysqld_options)})
+        if part == "brevisd":
+            self._await_children()
 
     def restart(self, part, mysqld_options=()):
         self.stop(part)
@@ -137,6 +158,25 @@ class Stack:
     def keeper(self):
         """The housekeeper's pid."""
         return wait_until(lambda: children(self.pid("brevisd"), "brevis-keeper"), "a keeper")[-1]
+
+    def _await_children(self, replacing=()):
+        """The master forks the keeper last, and a child takes its own name once it runs."""
+        master = self.pid("brevisd")
+        wait_until(lambda: set(children(master, "brevis-keeper")) - set(replacing)
+                   and not children(master, "brevisd"), "brevisd's children")
+
+    @contextlib.contextmanager
+    def keeper_paused(self):
+        """Stops the housekeeper. With clicks to ship, it might stop in a transaction."""
+        keeper = self.keeper()
+        os.kill(keeper, signal.SIGSTOP)
+        try:
+            wait_until(lambda: process_status(keeper)[1][0] == "T", "the keeper to stop",
+                       interval=0.005)
+            yield
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(keeper, signal.SIGCONT)
 
     def signal(self, part, number, whole_group=False):
         """Signals a part's main process, or all its processes. Does nothing to a dead part."""
@@ -168,10 +208,11 @@ class Stack:
             self.resume(part)
 
     def reload(self):
-        """SIGHUP; returns when the old workers have gone."""
-        old = self.workers()
+        """SIGHUP; returns when the old workers have gone and the new ones run."""
+        old, keepers = self.workers(), children(self.pid("brevisd"), "brevis-keeper")
         self.signal("brevisd", signal.SIGHUP)
         wait_until(lambda: not any(map(is_alive, old)), "the old workers to end")
+        self._await_children(replacing=keepers)
 
     def log(self, name="brevisd"):
         """A part's output so far, or with "access" the web server's log."""
