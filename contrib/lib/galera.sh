@@ -83,8 +83,12 @@ bootstrap_galera() {
     launch_galera_node "$first" --wsrep-new-cluster
     await_galera_node "$first"
     create_account "$first"
+    # One at a time: a node that arrives while another is being sent the data can split the group,
+    # and the donor then keeps its lock on writes for good.
     for node in "${nodes[@]}"; do
-        [[ $node == "$first" ]] || launch_galera_node "$node"
+        [[ $node != "$first" ]] || continue
+        launch_galera_node "$node"
+        await_galera_node "$node"
     done
     in_parallel await_galera_node "${nodes[@]}"
 }
@@ -118,6 +122,8 @@ start_galera() {
         bootstrap_galera "$shard"
     elif ((${#wanted[@]})); then
         ((${#running[@]} > 1)) || revive_lone_node "${running[0]}"
-        in_parallel join_galera "${wanted[@]}"
+        for node in "${wanted[@]}"; do
+            join_galera "$node"
+        done
     fi
 }
