@@ -72,21 +72,48 @@ void link_cache_get(struct link_cache cache, struct cache_query *queries, size_t
     }
 }
 
-static void put(struct link_cache cache, const struct link *const *links, size_t count,
-                usec read_at)
+static void add_entry(struct link_cache cache, const struct link *link, usec read_at)
+{
+    struct buffer entry = {0};
+    entry_encode(link, read_at, &entry);
+    redis_add(cache.redis, entry.bytes, entry.length);
+    buffer_free(&entry);
+}
+
+static void put_if_newer(struct link_cache cache, const struct link *const *links, size_t count,
+                         usec read_at)
 {
     start_script(cache, put_script, count);
     for (size_t i = 0; i < count; i++)
         add_link_key(cache, links[i]->key);
-    struct buffer entry = {0};
-    for (size_t i = 0; i < count; i++) {
-        buffer_clear(&entry);
-        entry_encode(links[i], read_at, &entry);
-        redis_add(cache.redis, entry.bytes, entry.length);
-    }
-    buffer_free(&entry);
+    for (size_t i = 0; i < count; i++)
+        add_entry(cache, links[i], read_at);
     add_lifetime(cache);
     redis_send(cache.redis);
+}
+
+/* Most keys are free, and plain commands cost Redis half of what the script does. */
+static void put_piece(struct link_cache cache, const struct link *const *links, size_t count,
+                      usec read_at)
+{
+    for (size_t i = 0; i < count; i++) {
+        redis_add_text(cache.redis, "SET");
+        add_link_key(cache, links[i]->key);
+        add_entry(cache, links[i], read_at);
+        redis_add_text(cache.redis, "NX");
+        redis_add_text(cache.redis, "PX");
+        add_lifetime(cache);
+        redis_end_command(cache.redis);
+    }
+    const redisReply *const *replies = redis_send_all(cache.redis);
+
+    const struct link *contested[PUT_PIECE];
+    size_t contested_count = 0;
+    for (size_t i = 0; replies && i < count; i++)
+        if (replies[i]->type == REDIS_REPLY_NIL)
+            contested[contested_count++] = links[i];
+    if (contested_count)
+        put_if_newer(cache, contested, contested_count, read_at);
 }
 
 void link_cache_put(struct link_cache cache, const struct link *const *links, size_t count,
@@ -94,12 +121,12 @@ void link_cache_put(struct link_cache cache, const struct link *const *links, si
 {
     /* In pieces, since Redis serves nobody else while a script runs. */
     for (size_t done = 0; done < count && !redis_is_down(cache.redis); done += PUT_PIECE)
-        put(cache, links + done, LESSER(count - done, PUT_PIECE), read_at);
+        put_piece(cache, links + done, LESSER(count - done, PUT_PIECE), read_at);
 }
 
 void link_cache_announce(struct link_cache cache, const struct link *link, usec read_at)
 {
-    put(cache, &link, 1, read_at);
+    put_if_newer(cache, &link, 1, read_at);
 }
 
 void link_cache_prolong(struct link_cache cache, const struct link_key *keys, size_t count)

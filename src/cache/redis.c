@@ -15,9 +15,9 @@ struct redis {
     redisContext *context;
     unsigned edition; /* of the address that context is connected to */
     struct dialer dialer;
-    struct buffer arguments; /* in the wire format */
-    size_t argument_count;
-    redisReply *reply;
+    struct buffer arguments, commands; /* in the wire format */
+    size_t argument_count, command_count;
+    struct buffer replies; /* of pointers */
 };
 
 struct redis_commons *redis_commons_new(void)
@@ -46,12 +46,26 @@ static void disconnect(struct redis *redis)
     redis->context = NULL;
 }
 
+static redisReply **replies_of(const struct redis *redis)
+{
+    return (redisReply **)(void *)redis->replies.bytes;
+}
+
+static void drop_replies(struct redis *redis)
+{
+    for (size_t i = 0; i < redis->replies.length / sizeof(redisReply *); i++)
+        freeReplyObject(replies_of(redis)[i]);
+    buffer_clear(&redis->replies);
+}
+
 void redis_free(struct redis *redis)
 {
     disconnect(redis);
     dialer_close(&redis->dialer);
-    freeReplyObject(redis->reply);
+    drop_replies(redis);
+    buffer_free(&redis->replies);
     buffer_free(&redis->arguments);
+    buffer_free(&redis->commands);
     free(redis);
 }
 
@@ -100,11 +114,16 @@ static bool be_connected(struct redis *redis)
     return redis->context;
 }
 
+static void add_head(struct buffer *out, char type, size_t count)
+{
+    buffer_add_char(out, type);
+    buffer_add_number(out, (int64_t)count);
+    buffer_add(out, "\r\n", 2);
+}
+
 void redis_add(struct redis *redis, const void *bytes, size_t length)
 {
-    buffer_add_char(&redis->arguments, '$');
-    buffer_add_number(&redis->arguments, (int64_t)length);
-    buffer_add(&redis->arguments, "\r\n", 2);
+    add_head(&redis->arguments, '$', length);
     buffer_add(&redis->arguments, bytes, length);
     buffer_add(&redis->arguments, "\r\n", 2);
     redis->argument_count++;
@@ -121,22 +140,34 @@ void redis_add_number(struct redis *redis, int64_t number)
     redis_add(redis, text, (size_t)snprintf(text, sizeof text, "%lld", (long long)number));
 }
 
-static bool exchange(struct redis *redis)
+void redis_end_command(struct redis *redis)
 {
-    char count[24];
-    size_t length = (size_t)snprintf(count, sizeof count, "*%zu\r\n", redis->argument_count);
-    redisAppendFormattedCommand(redis->context, count, length);
-    redisAppendFormattedCommand(redis->context, redis->arguments.bytes, redis->arguments.length);
-    return redisGetReply(redis->context, (void **)&redis->reply) == REDIS_OK;
+    add_head(&redis->commands, '*', redis->argument_count);
+    buffer_add(&redis->commands, redis->arguments.bytes, redis->arguments.length);
+    redis->command_count++;
+    buffer_clear(&redis->arguments);
+    redis->argument_count = 0;
 }
 
-const struct redisReply *redis_send(struct redis *redis)
+static bool exchange(struct redis *redis)
 {
-    freeReplyObject(redis->reply);
-    redis->reply = NULL;
+    drop_replies(redis);
+    redisAppendFormattedCommand(redis->context, redis->commands.bytes, redis->commands.length);
+    for (size_t i = 0; i < redis->command_count; i++) {
+        void *reply;
+        if (redisGetReply(redis->context, &reply) != REDIS_OK)
+            return false;
+        buffer_add(&redis->replies, &reply, sizeof reply);
+    }
+    return true;
+}
 
-    /* The second try is for a connection that the server closed while it was idle. */
-    for (int try = 0; try < 2 && be_connected(redis) && !exchange(redis); try++) {
+/* The second try is for a connection that the server closed while it was idle. */
+static bool exchange_patiently(struct redis *redis)
+{
+    for (int try = 0; be_connected(redis); try++) {
+        if (exchange(redis))
+            return true;
         bool timed_out = redis->context->err == REDIS_ERR_IO && errno == EAGAIN;
         if (timed_out || try > 0) {
             fail(redis, timed_out ? "it did not answer in time" : redis->context->errstr);
@@ -144,15 +175,29 @@ const struct redisReply *redis_send(struct redis *redis)
         }
         disconnect(redis);
     }
-    buffer_clear(&redis->arguments);
-    redis->argument_count = 0;
+    return false;
+}
+
+const struct redisReply *const *redis_send_all(struct redis *redis)
+{
+    bool good = exchange_patiently(redis);
 
     /* A Redis that refuses writes would miss deletes, so it must not be read either. */
-    if (redis->reply && redis->reply->type == REDIS_REPLY_ERROR) {
-        fail(redis, redis->reply->str);
-        return NULL;
+    for (size_t i = 0; good && i < redis->command_count; i++) {
+        good = replies_of(redis)[i]->type != REDIS_REPLY_ERROR;
+        if (!good)
+            fail(redis, replies_of(redis)[i]->str);
     }
-    return redis->reply;
+    buffer_clear(&redis->commands);
+    redis->command_count = 0;
+    return good ? (const redisReply *const *)replies_of(redis) : NULL;
+}
+
+const struct redisReply *redis_send(struct redis *redis)
+{
+    redis_end_command(redis);
+    const redisReply *const *replies = redis_send_all(redis);
+    return replies ? *replies : NULL;
 }
 
 static void publish(struct redis *redis, const struct address *address)

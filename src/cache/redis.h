@@ -44,4 +44,9 @@ void redis_add_number(struct redis *redis, int64_t number);
  * none. It may be sent twice, or run although it timed out. */
 const struct redisReply *redis_send(struct redis *redis);
 
+/* The same for several commands in one round trip, each of which has been ended. It gives a reply
+ * for each, or NULL. */
+void redis_end_command(struct redis *redis);
+const struct redisReply *const *redis_send_all(struct redis *redis);
+
 #endif
