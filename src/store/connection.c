@@ -95,13 +95,11 @@ static bool limit_idleness(MYSQL *mysql, usec timeout)
 
 static bool set_session(MYSQL *mysql, const struct db_options *options)
 {
-    /* A wait for a lock should end before our wait for the answer does. Lists of keys are
-     * not worth the optimizer's look into the index for each. */
+    /* A wait for a lock should end before our wait for the answer does. */
     unsigned lock_wait = (unsigned)clock_whole_seconds(options->timeout / 2);
     if (!set(mysql,
              "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, "
-             "time_zone = '+00:00', eq_range_index_dive_limit = 1, "
-             "innodb_lock_wait_timeout = %u, lock_wait_timeout = %u",
+             "time_zone = '+00:00', innodb_lock_wait_timeout = %u, lock_wait_timeout = %u",
              lock_wait, lock_wait) ||
         !set(mysql, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED") ||
         !limit_idleness(mysql, options->timeout))
