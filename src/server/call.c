@@ -34,6 +34,7 @@ bool call_receive(struct call *call, struct service *service, const struct pages
     ex->service = service;
     ex->pages = pages;
     request_read(&ex->request, variables, service->settings->clicks.country_header, &ex->arena);
+    call->posted |= ex->request.method == METHOD_POST;
     routes_match(ex);
     if (ex->request.content_length <= 0)
         call_read_body(call);

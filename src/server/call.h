@@ -18,6 +18,7 @@ struct call {
     bool busy;    /* a request has been received and not finished */
     bool watched; /* by epoll */
     bool used;    /* it has carried a request */
+    bool posted;  /* and one of them was a POST */
     LIST_ENTRY(call) peers;
 };
 

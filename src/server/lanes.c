@@ -23,7 +23,7 @@ static const struct lane_plan {
     int timeouts;   /* how many times mysql.timeout a statement may take */
     usec gathering; /* under load, a pause in which the next batch grows */
 } plans[] = {
-    [LANE_CREATE] = {2, BATCH_MAX, 1}, /* one fills a transaction while the other commits */
+    [LANE_CREATE] = {2, BATCH_MAX, 1, MILLISECOND}, /* one inserts while the other commits */
     [LANE_API] = {THREADS_BY_SETTING, 1, 1},
     [LANE_SLOW] = {2, 1, 5},
     [LANE_GATE] = {2, 1, 1},

@@ -17,8 +17,8 @@
 #include "server/refresher.h"
 #include "util/log.h"
 
-/* How long a draining worker waits for the first request on a connection that it has accepted. */
-#define LAST_CALL (2 * SECOND)
+/* How long a draining worker waits for requests that the web server would not send again. */
+#define LAST_CALL (3 * SECOND)
 
 enum { EVENTS_MAX = 128, ACCEPTS_MAX = 32, RETURNS_MAX = 128, TICK_MS = 100 };
 enum { TURN_MAX = EVENTS_MAX + ACCEPTS_MAX + RETURNS_MAX };
@@ -192,14 +192,14 @@ static void answer(struct worker *worker)
     }
 }
 
-/* The web server sends a visit again if its kept connection closes, but has no second try for a
- * new connection. */
+/* The web server sends a visit again if its kept connection closes. It has no second try for a new
+ * connection or for a POST, but soon closes those connections itself. */
 static void close_idle_calls(struct worker *worker)
 {
     bool too_late = clock_steady() - worker->draining_since > LAST_CALL;
     for (struct call *call = LIST_FIRST(&worker->calls), *next; call; call = next) {
         next = LIST_NEXT(call, peers);
-        if (!call->busy && (call->used || too_late))
+        if (!call->busy && ((call->used && !call->posted) || too_late))
             hang_up(call);
     }
 }
