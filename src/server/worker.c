@@ -20,6 +20,10 @@
 /* How long a draining worker waits for requests that the web server would not send again. */
 #define LAST_CALL (3 * SECOND)
 
+/* A web server that connects for each request pays to wake a worker each time. Under load, this
+ * pause lets it open several first. */
+#define ACCEPT_PAUSE (MILLISECOND / 10)
+
 enum { EVENTS_MAX = 128, ACCEPTS_MAX = 32, RETURNS_MAX = 128, TICK_MS = 100 };
 enum { TURN_MAX = EVENTS_MAX + ACCEPTS_MAX + RETURNS_MAX };
 
@@ -36,6 +40,7 @@ struct worker {
 
     struct call *turn[TURN_MAX];
     size_t turn_count;
+    int accepted; /* in this turn */
 };
 
 static void watch(struct worker *worker, int fd, uint32_t events, void *source)
@@ -80,6 +85,7 @@ static void accept_calls(struct worker *worker)
             clock_sleep(MILLISECOND); /* the listener stays readable; do not spin */
         if (fd < 0)
             return;
+        worker->accepted++;
         struct call *call = call_new(fd);
         LIST_INSERT_HEAD(&worker->calls, call, peers);
 
@@ -102,6 +108,10 @@ static void start_draining(struct worker *worker)
 
 static void gather(struct worker *worker)
 {
+    if (worker->accepted > 1 && worker->accepted < ACCEPTS_MAX)
+        clock_sleep(ACCEPT_PAUSE);
+    worker->accepted = 0;
+
     struct epoll_event events[EVENTS_MAX];
     int count = epoll_wait(worker->epoll, events, EVENTS_MAX, TICK_MS);
     worker->turn_count = 0;
@@ -207,8 +217,7 @@ static void close_idle_calls(struct worker *worker)
 static void start(struct worker *worker)
 {
     const struct commons *commons = worker->generation->commons;
-    /* A worker that does not cut the web server short when it is woken finds more requests waiting.
-     */
+    /* If it does not cut the web server short when it is woken, it finds more requests waiting. */
     sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     fastcgi_start();
     worker->service = service_new(commons, DB_WORKER, commons->settings->mysql.timeout);
