@@ -14,7 +14,7 @@ enum { FLAG_PERMANENT = 1, FLAG_FORWARD_QUERY = 2, FLAG_PASSWORD = 4, FLAG_USED_
 struct __attribute__((packed)) head {
     uint64_t rank;
     uint8_t format, flags, state, block;
-    uint32_t owner, max_clicks;
+    uint32_t max_clicks;
     uint64_t id, read_at, starts_at, expires_at, block_until;
     uint16_t url_length;
 };
@@ -31,7 +31,6 @@ void entry_encode(const struct link *link, usec read_at, struct buffer *out)
                            (link_is_used_up(link) ? FLAG_USED_UP : 0)),
         .state = (uint8_t)link->state,
         .block = (uint8_t)link->block,
-        .owner = htobe32((uint32_t)link->owner),
         .max_clicks = htobe32((uint32_t)link->max_clicks),
         .id = htobe64((uint64_t)link->id),
         .read_at = htobe64((uint64_t)read_at),
@@ -82,7 +81,6 @@ bool entry_decode(const char *bytes, size_t length, struct arena *arena, struct 
     link->key = key;
     link->version = read_number(head.rank) / 2;
     link->id = read_number(head.id);
-    link->owner = be32toh(head.owner);
     link->state = head.state;
     link->url = arena_copy(arena, url, url_length);
     link->starts_at = read_number(head.starts_at);

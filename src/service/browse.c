@@ -101,7 +101,7 @@ static bool find_named(struct paging *paging)
         *lookups[i] = (struct link_lookup){key, paging->arena};
     }
     if (count)
-        link_store_find_many(paging->service->store, lookups, count);
+        link_store_find_many(paging->service->store, lookups, count, WHOLE_LINK);
     for (size_t i = 0; i < count; i++) {
         if (lookups[i]->result == LOOKUP_LATER)
             return false;

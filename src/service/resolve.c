@@ -46,7 +46,7 @@ void resolve_stored(struct service *service, struct resolution *const *resolutio
     for (size_t i = 0; i < count; i++)
         lookups[i] = &resolutions[i]->lookup;
     usec read_at = clock_now();
-    link_store_find_many(service->store, lookups, count);
+    link_store_find_many(service->store, lookups, count, FOR_A_VISIT);
 
     for (size_t i = 0; i < count; i++) {
         if (lookups[i]->result == LOOKUP_FOUND) {

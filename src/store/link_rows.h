@@ -5,13 +5,14 @@
 #include "link/link.h"
 #include "store/db.h"
 
-/* Of the table `links` under the name l. */
-#define LINK_COLUMNS                                                                           \
-    "l.bucket, l.domain, l.code, l.id, l.version, l.owner, l.state, l.url, l.title, l.tags, "  \
-    "l.created_at, l.starts_at, l.expires_at, l.ended_at, l.is_generated, l.permanent, "       \
+/* Of the table `links` under the name l. The first list is what a visit needs. */
+#define VISIT_COLUMNS                                                                          \
+    "l.id, l.version, l.state, l.url, l.starts_at, l.expires_at, l.permanent, "                \
     "l.forward_query, l.max_clicks, l.used_clicks, l.password_hash, l.block, l.block_reason, " \
-    "l.block_until"
-enum { LINK_COLUMN_COUNT = 23 };
+    "l.block_until, l.domain, l.code"
+#define LINK_COLUMNS \
+    VISIT_COLUMNS ", l.owner, l.title, l.tags, l.created_at, l.ended_at, l.is_generated"
+enum { LINK_COLUMN_COUNT = 22 };
 
 /* A shard may hold copies of rows that are on their way in or out. */
 #define LINK_IS_OWNED "(SELECT owned FROM buckets WHERE number = l.bucket)"
@@ -20,6 +21,9 @@ enum { LINK_COLUMN_COUNT = 23 };
 
 /* Reads LINK_COLUMNS from the start of the current row. Its text lasts as the row's does. */
 struct link link_rows_read(const struct db *db);
+
+/* The same for VISIT_COLUMNS. The other members are blank. */
+struct link link_rows_read_visit(const struct db *db);
 
 /* Adds a key to a test for the rows of l that have one of them; index counts the keys so far. The
  * caller closes the bracket. For SELECT only: with one key, an UPDATE would use no index. */

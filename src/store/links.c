@@ -9,10 +9,9 @@
 
 /* Finding */
 
-/* Returns how many of the look-ups the current row answers. */
-static size_t take_row(const struct db *db, struct link_lookup **lookups, size_t count)
+/* Returns how many of the look-ups the row answers. */
+static size_t take_row(struct link link, struct link_lookup **lookups, size_t count)
 {
-    struct link link = link_rows_read(db);
     size_t answered = 0;
     for (size_t i = 0; i < count; i++) {
         if (link_key_equals(lookups[i]->key, link.key)) {
@@ -39,7 +38,7 @@ static void confirm_absence(struct db *db, const struct shard_share *share)
 
     while (db_next(db)) {
         if (db_int(db, LINK_COLUMN_COUNT))
-            take_row(db, lookups, share->count);
+            take_row(link_rows_read(db), lookups, share->count);
         else
             db_set_status(db, DB_MOVED);
     }
@@ -48,7 +47,9 @@ static void confirm_absence(struct db *db, const struct shard_share *share)
 static void find_share(struct db *db, const struct shard_share *share)
 {
     struct link_lookup **lookups = (struct link_lookup **)share->items;
-    db_add(db, "SELECT " LINK_COLUMNS " FROM links l FORCE INDEX (PRIMARY) "
+    bool whole = *(enum link_detail *)share->context == WHOLE_LINK;
+    db_add(db, whole ? "SELECT " LINK_COLUMNS : "SELECT " VISIT_COLUMNS);
+    db_add(db, " FROM links l FORCE INDEX (PRIMARY) "
                "STRAIGHT_JOIN buckets b ON b.number = l.bucket AND b.owned WHERE ");
     for (size_t i = 0; i < share->count; i++) {
         link_rows_add_key(db, i, lookups[i]->key);
@@ -58,17 +59,19 @@ static void find_share(struct db *db, const struct shard_share *share)
         return;
     size_t answered = 0;
     while (db_next(db))
-        answered += take_row(db, lookups, share->count);
+        answered +=
+            take_row(whole ? link_rows_read(db) : link_rows_read_visit(db), lookups, share->count);
     if (answered < share->count)
         confirm_absence(db, share);
 }
 
-void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count)
+void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count,
+                          enum link_detail detail)
 {
     struct routed *pieces = memory_new(count, sizeof *pieces);
     for (size_t i = 0; i < count; i++)
         pieces[i] = (struct routed){.bucket = lookups[i]->key.bucket, .item = lookups[i]};
-    routing_read_many(store, pieces, count, find_share, NULL);
+    routing_read_many(store, pieces, count, find_share, &detail);
     for (size_t i = 0; i < count; i++)
         if (pieces[i].status != DB_OK)
             lookups[i]->result = LOOKUP_LATER;
@@ -79,7 +82,7 @@ enum lookup link_store_find(struct store *store, struct link_key key, struct are
                             struct link *link)
 {
     struct link_lookup lookup = {.key = key, .arena = arena};
-    link_store_find_many(store, &(struct link_lookup *){&lookup}, 1);
+    link_store_find_many(store, &(struct link_lookup *){&lookup}, 1, WHOLE_LINK);
     *link = lookup.link;
     return lookup.result;
 }

@@ -11,8 +11,14 @@ struct link_lookup {
     struct link link; /* set only on LOOKUP_FOUND; it points into arena */
 };
 
+enum link_detail {
+    WHOLE_LINK,
+    FOR_A_VISIT, /* the members that a cache entry has; the others may be blank */
+};
+
 /* One query for each shard. */
-void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count);
+void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count,
+                          enum link_detail detail);
 
 /* On LOOKUP_FOUND, *link points into arena. */
 MUST_CHECK enum lookup link_store_find(struct store *store, struct link_key key,

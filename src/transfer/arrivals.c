@@ -140,7 +140,7 @@ static void *look_up(void *context)
         lookups[i] = (struct link_lookup){.key = lane->items[i]->link.key, .arena = &lane->arena};
         list[i] = &lookups[i];
     }
-    link_store_find_many(lane->service->store, list, lane->count);
+    link_store_find_many(lane->service->store, list, lane->count, WHOLE_LINK);
     for (size_t i = 0; i < lane->count; i++) {
         lane->items[i]->outcome = lookups[i].result == LOOKUP_LATER ? ARRIVAL_LATER : ARRIVAL_NEW;
         if (lookups[i].result == LOOKUP_FOUND)
