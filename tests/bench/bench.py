@@ -1,8 +1,8 @@
 """Measures Brevis against a FastCGI responder that does nothing, behind the same web server.
 
-Every round runs the null responder and then each row; the table has the medians. It fails if a
-reply has the wrong status, a request waits over a second, a click is lost or doubled, or a row is
-below its floor. With --url and --codes it measures another shortener's redirects instead.
+Each run follows one of the null responder, and the table has the medians. It fails if a reply has
+the wrong status, a request waits over a second, a click is lost or doubled, or a row is below its
+floor. With --url and --codes it measures another shortener's redirects instead.
 """
 
 import argparse
@@ -37,6 +37,7 @@ class Benchmark:
     def __init__(self, stack, options):
         self.stack, self.options = stack, options
         self.results = defaultdict(list)
+        self.ratios = defaultdict(list)
         self.faults = []
         self.longest_lag = 0
         self.workers = len(stack.workers())
@@ -77,12 +78,13 @@ class Benchmark:
                 take_access_log(stack)
                 self.load("visit", self.codes["hot"], seconds=1)
                 before = self.cpu(brevisd=responder.pid)
-                result = self.load("visit", self.codes["hot"])
+                result = self.load("visit", self.codes["hot"], max(1, self.options.seconds // 2))
                 result.cpu.update(self.cpu(brevisd=responder.pid) - before)
             finally:
                 responder.terminate()
         stack.start("brevisd")
         self.record(f"null-{stack.web}", result, result.faults(302))
+        return result
 
     def visit_and_count(self, codes, seconds=None):
         """Its processor time runs until the last click has been counted."""
@@ -102,14 +104,22 @@ class Benchmark:
             visits += result.requests
 
     def measure(self, name):
-        stack, row = self.stack, ROWS[name]
-        if name == "creates":
-            cpu = self.cpu()
-            result = self.load("create", stack.admin.key)
-            result.cpu.update(self.cpu() - cpu)
-            return self.record(name, result, result.faults(201))
+        """The null responder runs just before, since a shared machine's speed drifts."""
+        if name != "creates":
+            self.warm_up()
+        null = self.measure_null()
+        result, faults = self.create() if name == "creates" else self.visit(name)
+        self.record(name, result, faults)
+        self.ratios[name].append(result.rate / null.rate)
 
-        self.warm_up()
+    def create(self):
+        cpu = self.cpu()
+        result = self.load("create", self.stack.admin.key)
+        result.cpu.update(self.cpu() - cpu)
+        return result, result.faults(201)
+
+    def visit(self, name):
+        stack, row = self.stack, ROWS[name]
         if name == "misses":
             stack.redis().flushall()
         elif name == "no-redis":
@@ -118,30 +128,31 @@ class Benchmark:
         stack.start("redis")
         if name == "misses" and result.statuses.total() > self.cold_links:
             faults.append("the uncached links ran out: raise --cold-rate")
-        self.record(name, result, faults)
+        return result, faults
 
     def run_round(self):
         for web in dict.fromkeys(ROWS[name].web for name in self.options.rows):
             self.stack.up(web=web)
-            self.measure_null()
             for name in self.options.rows:
                 if ROWS[name].web == web:
                     self.measure(name)
 
     def report(self):
-        table = [["", "requests/s", "of null", "floor", "p50 ms", "p99 ms", *PROCESSES.values()]]
+        table = [["", "requests/s", "of null", "range", "floor", "p50 ms", "p99 ms",
+                  *PROCESSES.values()]]
         for name, results in self.results.items():
-            title, ratio, floor = f"Null responder, {name.removeprefix('null-')}", "", ""
+            title, ratios = f"Null responder, {name.removeprefix('null-')}", ["", "", ""]
             if row := ROWS.get(name):
-                nulls = self.results[f"null-{row.web}"]
-                share = median(ours.rate / null.rate for ours, null in zip(results, nulls))
-                title, ratio, floor = row.title, f"{share:.2f}", f"{row.floor:.2f}"
+                shares = self.ratios[name]
+                title, share = row.title, median(shares)
+                ratios = [f"{share:.2f}", f"{min(shares):.2f}-{max(shares):.2f}",
+                          f"{row.floor:.2f}"]
                 if share < row.floor:
                     self.faults.append(f"{name}: {share:.3f} of the null responder is too slow")
             rate, *latencies = summarise(results)
             cpu = [median(result.cpu.get(process, 0) / result.requests for result in results)
                    for process in PROCESSES]
-            table.append([title, rate, ratio, floor, *latencies, *(f"{s * 1e6:.1f}" for s in cpu)])
+            table.append([title, rate, *ratios, *latencies, *(f"{s * 1e6:.1f}" for s in cpu)])
         print_table(table)
         print(f"\nFrom wrk on, the columns are microseconds of processor time for each request.\n"
               f"{describe_method(self.options)} {self.workers} workers.\n"
