@@ -79,7 +79,8 @@ static bool change_all(struct campaign *campaign)
 bool owner_blocks_place(struct service *service, int64_t owner, size_t *count)
 {
     struct campaign campaign = {.service = service, .owner = owner, .transitions = placing};
-    usec keys_dead_at = clock_steady() + KEYS_TRUST + SECOND / 2;
+    /* A create that was let in at the last moment may take a while to commit. */
+    usec keys_dead_at = clock_steady() + KEYS_TRUST + service->settings->mysql.timeout;
     bool done = change_all(&campaign);
     if (done) {
         usec wait = keys_dead_at - clock_steady();

@@ -162,6 +162,7 @@ bool recovery_finish(struct store *store, bool accept_loss, struct recovery_repo
     for (int i = 0; i < count; i++)
         if (!restore_open(store->shards[i]))
             return false;
-    clock_sleep(DOMAINS_SPREAD); /* by then no node reads the old cache */
+    /* A node must find home open again, and then read the new epoch. */
+    clock_sleep(2 * DOMAINS_SPREAD);
     return true;
 }

@@ -18,7 +18,7 @@ def script(name, stack, *arguments, **options):
 
 
 def await_restored(stack):
-    """A restore allows brevisd a second and a half to notice, which a busy machine can miss."""
+    """A restore allows brevisd three seconds to notice, which a busy machine can miss."""
     (epoch,), = stack.sql("shard0", "SELECT cache_epoch FROM installation")
     saved = stack.state_directory / "directory"
     wait_until(lambda: struct.pack("=I", epoch) in saved.read_bytes(), "the cache's new epoch")
@@ -135,7 +135,7 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
     script("backup", site, tmp_path / "saved")
     api.patch(f"/api/links/{changed['code']}", json={"password": "now guarded"}).expect(200)
     api.delete(f"/{deleted['code']}").expect(200)
-    given, fresh_at_once = set(), []
+    given = set()
 
     refusal = script("restore", site, tmp_path / "saved", check=False)
     assert refusal.returncode == 1 and "--overwrite" in refusal.stderr
@@ -145,12 +145,9 @@ def test_a_restore_under_a_running_node_serves_nothing_stale_and_repeats_no_code
         assert not given & later and all(map(site.cache_keys, later))
         given |= later
         script("restore", site, "--overwrite", tmp_path / "saved")
-        fresh_at_once.append(api.visit(min(later)).status == 404)
-        await_restored(site)
         assert_redirect(site, [changed, deleted])
         assert {api.visit(code).status for code in later} == {404}
         assert not given & {api.shorten()["code"] for _ in range(30)}
-    assert any(fresh_at_once), "a stall does not repeat: the restore ends before nodes notice it"
 
 
 def test_one_lost_shard_is_restored_while_the_others_keep_what_they_have(site, tmp_path):

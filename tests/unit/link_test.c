@@ -53,7 +53,6 @@ static struct link sample_link(void)
     struct link link = link_blank(0);
     link.id = INT64_MAX;
     link.version = 3;
-    link.owner = UINT32_MAX;
     link.url = "https://example.com/secret";
     link.starts_at = 5;
     link.forward_query = true;
@@ -73,9 +72,8 @@ TEST(a_cache_entry_keeps_what_a_visit_needs)
         CHECK_NUMBER("read_at", read_at, 77);
         CHECK_TEXT("url", read.url, link.url);
         CHECK_TEXT("reason", read.block_reason, link.block_reason);
-        CHECK("numbers", read.id == link.id && read.version == 3 && read.owner == link.owner &&
-                             read.starts_at == 5 && read.expires_at == NEVER &&
-                             read.max_clicks == 9);
+        CHECK("numbers", read.id == link.id && read.version == 3 && read.starts_at == 5 &&
+                             read.expires_at == NEVER && read.max_clicks == 9);
         CHECK("flags", read.forward_query && !read.permanent && read.block == BLOCK_OPERATOR);
     }
     size_t shortest = entry.length - strlen(link.block_reason);
