@@ -75,7 +75,6 @@ class Benchmark:
                               start_new_session=True) as responder:
             try:
                 wait_until(stack.socket.exists, "the null responder")
-                take_access_log(stack)
                 self.load("visit", self.codes["hot"], seconds=1)
                 before = self.cpu(brevisd=responder.pid)
                 result = self.load("visit", self.codes["hot"], max(1, self.options.seconds // 2))
@@ -133,6 +132,7 @@ class Benchmark:
     def run_round(self):
         for web in dict.fromkeys(ROWS[name].web for name in self.options.rows):
             self.stack.up(web=web)
+            take_access_log(self.stack)
             for name in self.options.rows:
                 if ROWS[name].web == web:
                     self.measure(name)
