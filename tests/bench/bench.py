@@ -17,7 +17,7 @@ from harness import BIN, Client, wait_until
 from load import cpu_seconds, load_stack, take_access_log, wrk
 from report import finish, print_table, progress
 from site_under_test import (HOT_LINKS, benchmark_stack, click_faults, counted_clicks,
-                             describe_machine, write_codes, write_import_file)
+                             describe_machine, has_caught_up, write_codes, write_import_file)
 
 # A row's floor is the least ratio to the null responder that is acceptable.
 Row = namedtuple("Row", "title web codes floor")
@@ -90,9 +90,10 @@ class Benchmark:
         clicks, cpu = counted_clicks(self.stack), self.cpu()
         started = time.monotonic()
         result = self.load("visit", self.codes[codes], seconds)
-        faults = click_faults(self.stack, clicks, result.statuses[302], result.cut_off)
+        wait_until(lambda: has_caught_up(self.stack), "the clicks", timeout=120, interval=0.25)
         self.longest_lag = max(self.longest_lag, time.monotonic() - started - result.seconds)
         result.cpu.update(self.cpu() - cpu)
+        faults = click_faults(self.stack, clicks, result.statuses[302], result.cut_off)
         return result, faults + result.faults(302)
 
     def warm_up(self):

@@ -82,7 +82,7 @@ class Trial:
         wait_until(lambda: not any((self.stack.state_directory / "spool").iterdir()),
                    "the spool to be shipped", timeout=600, interval=1)
         self.time_tool("Aggregation", redirects, "click", "brevis-aggregate")
-        self.faults += click_faults(self.stack, 0, redirects, cut_off, timeout=0)
+        self.faults += click_faults(self.stack, 0, redirects, cut_off)
         self.stack.start("aggregate")
 
     def check_memory(self, samples):

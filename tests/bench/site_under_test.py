@@ -6,11 +6,12 @@ import signal
 import string
 import tempfile
 
-from harness import BIN, Stack, wait_until
+from harness import BIN, Stack
 
 DIGITS = string.digits + string.ascii_letters
 CODE_LENGTH = 8
 HOT_LINKS = 10_000
+BUCKETS = 1024
 
 
 @contextlib.contextmanager
@@ -53,11 +54,21 @@ def counted_clicks(stack):
     return int(sum(total for total, in totals))
 
 
-def click_faults(stack, before, redirects, cut_off, timeout=120):
-    """Waits for the clicks to be counted. A request that was cut off may or may not be one."""
-    with contextlib.suppress(AssertionError):
-        wait_until(lambda: counted_clicks(stack) - before >= redirects, timeout=timeout,
-                   interval=0.25)
+def has_caught_up(stack):
+    """Cheap enough to poll, unlike the sum of all totals."""
+    if any((stack.state_directory / "spool").iterdir()):
+        return False
+    for shard in stack.shards:
+        (head,), = stack.sql(shard, "SELECT position FROM log_heads WHERE log = 'clicks'")
+        done = stack.sql_everywhere(
+            "SELECT COUNT(*) FROM click_positions WHERE log = %s AND position = %s", shard, head)
+        if head and sum(count for count, in done) < BUCKETS:
+            return False
+    return True
+
+
+def click_faults(stack, before, redirects, cut_off):
+    """A request that was cut off may or may not be a click."""
     counted = counted_clicks(stack) - before
     if redirects <= counted <= redirects + cut_off:
         return []
