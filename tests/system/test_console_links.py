@@ -277,3 +277,16 @@ def test_only_web_addresses_become_links(page, breakable):
         page.open(api).driver.get(url)
         page.see("mailto:ada@example.com")
         assert page.script(schemes) == ["http:"]
+
+
+def test_links_are_made_while_a_shard_is_down(page, breakable):
+    user = breakable.new_user()
+    breakable.kill("shard1")
+    wait_until(lambda: user.get("/api/ready").json["status"] == "degraded", "the outage to show")
+    page.open(user)
+    for number in range(8):
+        page.fill({"Long link": f"https://example.com/made-{number}"})
+        page.press("ENTER")
+        page.wait(lambda: not page.field("Long link").get_attribute("value"), "the link")
+    breakable.start("shard1")
+    assert len(wait_until(lambda: links_of(user), "the list")) == 8

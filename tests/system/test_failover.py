@@ -28,14 +28,19 @@ def test_doctor_passes_the_replicated_stack(site):
 
 # Galera's tests stand between Sentinel's, so that a deposed primary has time to become a replica.
 
-def test_the_cache_follows_sentinel_when_the_primary_dies(site):
-    record = survive(site, BY_NAME["redis-primary-killed"])
+def assert_follows_sentinel(site, name):
+    record = survive(site, BY_NAME[name])
 
     assert "is now at" in record.log
     wait_until(lambda: site.cache_keys(site.admin.shorten()["code"]), "a link in the new primary")
 
 
-@pytest.mark.parametrize("name", ["galera-node-killed", "galera-node-hung"])
+def test_the_cache_follows_sentinel_when_the_primary_dies(site):
+    assert_follows_sentinel(site, "redis-primary-killed")
+
+
+@pytest.mark.parametrize("name", ["galera-node-killed", "galera-node-hung",
+                                  "galera-node-restarted"])
 def test_losing_the_galera_node_in_use_pauses_creates_for_under_ten_seconds(site, name):
     def pause():
         record = survive(site, BY_NAME[name])
@@ -72,13 +77,18 @@ def test_a_primary_that_wakes_from_a_pause_serves_no_deleted_link(site):
     assert "is now at" in record.log
 
 
-def test_no_link_is_lost_when_all_galera_nodes_die(site):
-    record = survive(site, BY_NAME["galera-killed"])
+@pytest.mark.parametrize("name", ["galera-killed", "galera-hung", "galera-restarted"])
+def test_no_link_is_lost_when_all_galera_nodes_fail(site, name):
+    record = survive(site, BY_NAME[name])
 
     assert any(call.failed for call in record.calls("create"))
     tables = [site.sql(node, "SELECT code, url, state FROM links ORDER BY code")
               for node in catalogue.GALERA_NODES]
     assert tables[0] == tables[1] == tables[2]
+
+
+def test_the_cache_follows_sentinel_when_the_primary_is_restarted(site):
+    assert_follows_sentinel(site, "redis-primary-restarted")
 
 
 def test_the_cache_stays_in_use_without_any_sentinel(site):

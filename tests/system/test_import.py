@@ -421,3 +421,9 @@ def test_an_export_is_whole_while_buckets_move(other):
         lines += process.stdout
         assert process.wait() == 0
     assert sorted(json.loads(line)["code"] for line in lines) == codes
+
+
+def test_a_refusal_names_the_code_since_json_may_have_only_one_line(stack, api):
+    code = unique()
+    rows = json.dumps([{"address": code, "target": "no scheme"}])
+    assert f"(for {code})" in bring(stack, api, rows, check=False).stderr

@@ -8,6 +8,7 @@ import signal
 import socket
 import stat
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -111,6 +112,31 @@ def test_dead_children_are_replaced(breakable):
     wait_until(lambda: breakable.keeper() != keeper, "a new keeper")
     assert api.visit(link["code"]).location == link["longUrl"]
     assert str(workers[0]) in breakable.log()
+
+
+def test_children_that_die_at_birth_are_replaced_more_and_more_slowly(own_brevisd, place):
+    master = own_brevisd()
+    started, killed = time.monotonic(), set()
+    for _ in range(7):
+        [worker] = wait_until(lambda: set(children(master.pid, "brevis-worker")) - killed,
+                              "a new worker", interval=0.005)
+        os.kill(worker, signal.SIGKILL)
+        killed.add(worker)
+    assert time.monotonic() - started > 1
+    ask(place / "brevis.sock", "/api/health").expect(200)
+
+
+def test_an_ending_worker_keeps_a_connection_that_carries_creates(breakable):
+    api = breakable.new_user()
+    create = {"body": b"longUrl=https://example.com/", "HTTP_X_API_KEY": api.key}
+    breakable.configure({"server.workers": 1})
+    with breakable.fastcgi() as visits, breakable.fastcgi() as creates:
+        visits.request("GET", "/api/health").expect(200)
+        creates.request("POST", "/shorten", **create).expect(201)
+        breakable.signal("brevisd", signal.SIGHUP)
+        assert visits.receive() is None
+        creates.request("POST", "/shorten", **create).expect(201)
+        assert creates.receive() is None
 
 
 def test_a_stuck_worker_is_replaced(own_brevisd, place):

@@ -1,6 +1,7 @@
 """What visitors and callers get while Redis, a shard or brevisd is down or hung."""
 
 import contextlib
+import struct
 import time
 
 import pytest
@@ -213,3 +214,52 @@ def test_without_brevisd_the_web_server_answers_503(web_breakable):
         assert_unavailable(call)
         assert call.problem(503)["code"] == "unavailable"
     wait_for_redirect(api, link)
+
+
+def test_a_full_queue_sheds_at_once_and_serves_again_when_it_can(breakable):
+    breakable.configure({"server.workers": 1, "server.queue": 1, "mysql.timeout": "60s"})
+    api = breakable.new_user()
+    link = breakable.link_on("shard1", api)
+    breakable.evict(link["code"])
+
+    with contextlib.ExitStack() as connections, breakable.hung("shard1"):
+        for _ in range(4):  # more than the thread and the queue can hold
+            connection = connections.enter_context(breakable.fastcgi())
+            connection.send(connection.encode("GET", f"/{link['code']}"))
+            api.get("/api/health").expect(200)
+        assert_unavailable(api.visit(link["code"]))
+    wait_for_redirect(api, link)
+    assert "brevis_requests_shed_total 0\n" not in breakable.admin.get("/api/metrics").text
+
+
+def age(stack, code, seconds):
+    """As if the cache entry had been read that long ago (src/cache/entry.c), and were to end."""
+    key, = stack.cache_keys(code)
+    stack.redis().setrange(key, 24, struct.pack(">Q", int((time.time() - seconds) * 1e6)))
+    stack.redis().expire(key, 100)
+    return key
+
+
+def test_a_cached_link_is_read_again_as_it_ages_however_often_it_is_visited(breakable):
+    api = breakable.new_user()
+    aging, old = api.shorten()["code"], api.shorten()["code"]
+    # A change that Redis never hears of, as when its tombstone was evicted.
+    breakable.sql_everywhere("UPDATE links SET state = 1, version = 2 WHERE code IN %s",
+                             [aging, old])
+    api.visit(old).expect(302)
+    age(breakable, old, 301)
+    api.visit(old).expect(410)
+
+    age(breakable, aging, 151)
+    api.visit(aging).expect(302)
+    wait_until(lambda: api.visit(aging).status == 410, "the entry to be read again")
+
+
+def test_a_cached_link_outlives_its_age_limit_while_its_shard_is_down(breakable):
+    api = breakable.new_user()
+    link = breakable.link_on("shard1", api)
+    with outage(breakable, "killed", "shard1"):
+        key = age(breakable, link["code"], 3600)
+        for _ in range(5):
+            assert api.visit(link["code"]).location == link["longUrl"]
+        wait_until(lambda: breakable.redis().ttl(key) > 100, "the entry to get a new lifetime")

@@ -136,3 +136,20 @@ def test_an_office_may_mistype_a_thousand_codes_at_once(stack):
     with stack.fastcgi() as connection:
         assert {connection.request("GET", f"/{unique()}", REMOTE_ADDR=address).status
                 for _ in range(1000)} == {404}
+
+
+def test_a_create_with_a_password_costs_one_token(stack):
+    api = stack.new_user(rate="0.001", burst=5)
+    headers = api.try_shorten(password="secret").expect(201).headers
+    assert headers.get_all("RateLimit-Remaining") == ["4"]
+
+
+def test_the_settings_give_the_limits_of_users_without_their_own(breakable):
+    breakable.configure({"limits.rate": "0.01", "limits.burst": 2,
+                         "codes.alias_min": 20, "codes.alias_max": 21})
+    api = breakable.new_user(rate=None)
+    reply = api.try_shorten(customAlias="x" * 19)
+    assert "20 to 21" in reply.problem(400)["detail"]
+    assert reply.headers["RateLimit-Policy"] == '"changes";q=2;w=200'
+    api.try_shorten(customAlias=unique().ljust(20, "x")[:20]).expect(201)
+    api.try_shorten().problem(429)

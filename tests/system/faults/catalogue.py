@@ -42,19 +42,27 @@ def killed(*parts):
     return apply
 
 
-def stopped(part):
+def stopped(*parts):
     @contextlib.contextmanager
     def apply(stack):
-        stack.stop(part)
+        for part in parts:
+            stack.stop(part)
         try:
             yield
         finally:
-            stack.start(part)
+            for part in parts:
+                stack.start(part)
     return apply
 
 
-def hung(part):
-    return lambda stack: stack.hung(part)
+def hung(*parts):
+    @contextlib.contextmanager
+    def apply(stack):
+        with contextlib.ExitStack() as hanging:
+            for part in parts:
+                hanging.enter_context(stack.hung(part))
+            yield
+    return apply
 
 
 # brevisd's processes
@@ -203,6 +211,8 @@ OF_SENTINEL = [
           prepare=await_spare_redis),
     Fault("redis-primary-hung", "redis", failover(hung), REDIS, status="ready",
           prepare=await_spare_redis),
+    Fault("redis-primary-restarted", "redis", failover(stopped), REDIS, status="ready",
+          prepare=await_spare_redis),
     Fault("sentinels-killed", "redis", killed(*SENTINELS), REDIS),
 ]
 
@@ -215,6 +225,9 @@ OF_GALERA = [
           prepare=await_first_host),
     Fault("galera-spare-killed", "shard0", killed("shard0-2"), MYSQL),
     Fault("galera-killed", "shard0", killed(*GALERA_NODES), MYSQL, ("visit",),
+          status="degraded"),
+    Fault("galera-hung", "shard0", hung(*GALERA_NODES), MYSQL, ("visit",), status="degraded"),
+    Fault("galera-restarted", "shard0", stopped(*GALERA_NODES), MYSQL, ("visit",),
           status="degraded"),
 ]
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import unique
+from harness import BIN, run, unique
 from scanning import count, has_ended_well, shorten, statuses
 
 
@@ -114,6 +114,19 @@ def test_a_second_pass_gives_way_to_one_that_is_running(stack, api, scan):
 
 
 @pytest.mark.core
+def test_enabling_a_user_through_the_api_lifts_their_blocks_too(stack, api):
+    user = stack.new_user()
+    codes = shorten(user, "https://good.example/")
+    config = stack.write_config(stack.dir / "quick.conf", {"mysql.timeout": "1s"})
+    run(BIN / "brevisctl", "--config", config, "user", "disable", user.name, "--block-links")
+    path = f"/api/users/{user.name}"
+    api.patch(path, json={"disabled": False, "email": api.email}).problem(409)
+    assert statuses(api, codes) == [403]
+    assert not api.patch(path, json={"disabled": False}).expect(200).json["disabled"]
+    assert statuses(api, codes) == [302]
+    user.shorten()
+
+
 def test_disabling_a_user_blocks_their_links_and_enabling_restores_each(stack, api, scan):
     user = stack.new_user()
     hosts = "good", "evil", "evil", "good"

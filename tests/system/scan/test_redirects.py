@@ -1,10 +1,11 @@
 """brevis-scan follows targets' redirects."""
 
+import json
 import threading
 
 import pytest
 
-from harness import wait_until
+from harness import unique, wait_until
 from outside import Site
 from scanning import count, let_pass, shorten, statuses
 
@@ -132,3 +133,14 @@ def test_a_target_that_does_not_answer_is_tried_a_few_times_more(stack, api, fol
         let_pass(stack, minutes)
         follow()
         assert site.requests == ["/never"] * tries
+
+
+def test_an_imported_block_for_redirects_stays_until_the_target_is_fetched(stack, api, scan, site):
+    code = unique()
+    row = {"code": code, "longUrl": site.url + "/page", "botClicks": 0, "block": "redirects"}
+    stack.ctl("import", "--user", "admin", "-", input=json.dumps(row))
+    scan("--all")
+    assert statuses(api, [code]) == [403]
+    scan.settings.update({"safety.follow_redirects": "on", "safety.fetch_networks": "127.0.0.1"})
+    scan("--all")
+    assert statuses(api, [code]) == [302] and site.requests == ["/page"]
