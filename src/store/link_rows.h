@@ -7,12 +7,12 @@
 
 /* Of the table `links` under the name l. The first list is what a visit needs. */
 #define VISIT_COLUMNS                                                                          \
-    "l.id, l.version, l.state, l.url, l.starts_at, l.expires_at, l.permanent, "                \
-    "l.forward_query, l.max_clicks, l.used_clicks, l.password_hash, l.block, l.block_reason, " \
-    "l.block_until, l.domain, l.code"
+    "l.bucket, l.domain, l.code, l.id, l.version, l.state, l.url, l.starts_at, l.expires_at, " \
+    "l.permanent, l.forward_query, l.max_clicks, l.used_clicks, l.password_hash, l.block, "    \
+    "l.block_reason, l.block_until"
 #define LINK_COLUMNS \
     VISIT_COLUMNS ", l.owner, l.title, l.tags, l.created_at, l.ended_at, l.is_generated"
-enum { LINK_COLUMN_COUNT = 22 };
+enum { LINK_COLUMN_COUNT = 23 };
 
 /* A shard may hold copies of rows that are on their way in or out. */
 #define LINK_IS_OWNED "(SELECT owned FROM buckets WHERE number = l.bucket)"
