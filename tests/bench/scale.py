@@ -88,7 +88,9 @@ class Trial:
     def check_memory(self, samples):
         # Buffers reach their working size in the first runs.
         warm = max(samples[:2 + len(samples) // 10])
-        self.notes |= {"brevisd when warm, MB": warm, "brevisd at the end, MB": samples[-1]}
+        self.notes |= {"brevisd when warm, MB": warm,
+                       "brevisd after two thirds, MB": samples[len(samples) * 2 // 3],
+                       "brevisd at the end, MB": samples[-1]}
         if max(samples) > BREVISD_MEGABYTES:
             self.faults.append(f"brevisd took {max(samples):.1f} MB")
         if samples[-1] > warm + BREVISD_GROWTH_MEGABYTES:
@@ -224,7 +226,7 @@ def main():
         table.append([title, f"{first:,.2f}", f"{second:,.2f}", f"{second / first:.2f}"])
         if second > first * GROWTH_LIMIT:
             faults.append(f"{title} grew {second / first:.2f} times")
-    table += [[title, f"{first:,.1f}", f"{large.notes[title]:,.1f}", ""]
+    table += [[title, *(f"{note:,.{int(note < 100)}f}" for note in (first, large.notes[title])), ""]
               for title, first in small.notes.items()]
     print_table(table)
     print(f"\nTwo workers and two shards, on {describe_machine()}.")

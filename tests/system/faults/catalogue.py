@@ -30,29 +30,24 @@ class Fault:
     prepare: Callable = lambda stack: None
 
 
-def killed(*parts):
+def ended(end, parts):
     @contextlib.contextmanager
     def apply(stack):
-        stack.kill(*parts)
+        end(stack)
         try:
             yield
         finally:
             for part in parts:
                 stack.start(part)
     return apply
+
+
+def killed(*parts):
+    return ended(lambda stack: stack.kill(*parts), parts)
 
 
 def stopped(*parts):
-    @contextlib.contextmanager
-    def apply(stack):
-        for part in parts:
-            stack.stop(part)
-        try:
-            yield
-        finally:
-            for part in parts:
-                stack.start(part)
-    return apply
+    return ended(lambda stack: [stack.stop(part) for part in parts], parts)
 
 
 def hung(*parts):
