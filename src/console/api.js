@@ -8,7 +8,7 @@ import { count, sentence } from './ui/format.js';
 
 export const KEY_ITEM = 'brevis.session';
 const TIMEOUT_MS = 30_000;
-const KEYS_TRIED = 20;
+const KEYS_TRIED = 8;
 
 /** A refusal. Its message is a sentence to show. */
 export class Problem extends Error {
@@ -119,11 +119,11 @@ export function linkMaker() {
         doubtful = { request: '', key: '' };
         return link;
       } catch (error) {
+        const { code, status = 500 } = /** @type {Problem} */ (error);
         // Another key may be kept on a shard that is up.
-        const madeNothing = !isRepeat && error instanceof Problem
-          && error.code === 'idempotency_key_unavailable';
-        if (!madeNothing) doubtful = { request, key };
-        if (!madeNothing || tries === KEYS_TRIED) throw error;
+        const needsOtherKey = !isRepeat && code === 'idempotency_key_unavailable';
+        if (!needsOtherKey && status >= 500) doubtful = { request, key };
+        if (!needsOtherKey || tries === KEYS_TRIED) throw error;
       }
     }
   };

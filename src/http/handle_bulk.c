@@ -35,17 +35,26 @@ static bool check_items(struct body body, struct arena *arena, struct refusal *r
            refuse_member(refusal, "links", "has more than 50 items with a password");
 }
 
-/* Returns the item as text, if there is an Idempotency-Key to need it. */
-static const char *read_item(struct exchange *ex, json_object *item, struct shortening *shortening)
+static bool read_item(struct exchange *ex, json_object *item, struct shortening *shortening)
 {
-    struct body body = {item};
-    if (!json_object_is_type(item, json_type_object)) {
-        refuse(&shortening->refusal, PROBLEM_BAD_BODY, "each item of links must be an object");
-        return "";
+    if (!json_object_is_type(item, json_type_object))
+        return refuse(&shortening->refusal, PROBLEM_BAD_BODY,
+                      "each item of links must be an object");
+    return link_members_read_new(ex->service, (struct body){item}, ex->caller->user.id, &ex->arena,
+                                 &shortening->insert.link, &shortening->refusal);
+}
+
+static struct text_list texts_of(json_object *items, struct arena *arena)
+{
+    size_t count = json_object_array_length(items);
+    struct text_list texts = {arena_new(arena, count, sizeof(char *)), count};
+    for (size_t i = 0; i < count; i++) {
+        json_object *item = json_object_array_get_idx(items, i);
+        texts.items[i] = json_object_is_type(item, json_type_object)
+                             ? body_canonical((struct body){item}, arena)
+                             : "";
     }
-    link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
-                          &shortening->insert.link, &shortening->refusal);
-    return *ex->request.idempotency_key ? body_canonical(body, &ex->arena) : "";
+    return texts;
 }
 
 static json_object *shorten_valid(struct exchange *ex, struct shortening *all, size_t count)
@@ -77,12 +86,12 @@ static json_object *shorten_items(struct exchange *ex, json_object *items, struc
     if (!access_take_changes(ex, (int64_t)count, refusal))
         return NULL;
     struct shortening *all = arena_new(&ex->arena, count, sizeof *all);
-    struct text_list requests = {arena_new(&ex->arena, count, sizeof(char *)), count};
     for (size_t i = 0; i < count; i++)
-        requests.items[i] = read_item(ex, json_object_array_get_idx(items, i), &all[i]);
+        read_item(ex, json_object_array_get_idx(items, i), &all[i]);
 
     const char *key = ex->request.idempotency_key;
-    if (*key && !repeats_expect_all(ex->service, ex->caller->user.id, key, all, requests, refusal))
+    if (*key && !repeats_expect_all(ex->service, ex->caller->user.id, key, all,
+                                    texts_of(items, &ex->arena), refusal))
         return NULL;
     return shorten_valid(ex, all, count);
 }

@@ -6,30 +6,35 @@
 #include "service/domains.h"
 #include "service/repeats.h"
 
-static bool read_shortening(struct exchange *ex, struct shortening *shortening)
+enum reading { READ_VALID, READ_SETTLED, READ_TOO_SLOW };
+
+static enum reading read_members(struct exchange *ex, struct body body,
+                                 struct shortening *shortening)
 {
-    const struct request *request = &ex->request;
-    struct refusal *refusal = &shortening->refusal;
-    struct body body;
-    if (!exchange_check_idempotency_key(ex, refusal) ||
-        !body_read(request, &ex->arena, &body, refusal))
-        return false;
+    if (ex->lane == LANE_CREATE && link_members_have_password(body.members))
+        return READ_TOO_SLOW; /* the whole batch would wait for its hash */
 
-    if (ex->lane == LANE_CREATE && link_members_have_password(body.members)) {
-        ex->lane = LANE_SLOW; /* or the whole batch would wait for its hash */
-        json_object_put(body.members);
-        return false;
-    }
-
+    const char *key = ex->request.idempotency_key;
     shortening->insert.arena = &ex->arena;
-    bool good = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
-                                      &shortening->insert.link, refusal);
-    if (*request->idempotency_key)
-        repeats_expect(shortening, request->idempotency_key, body_canonical(body, &ex->arena));
-    json_object_put(body.members);
-    if (!good)
+    bool valid = link_members_read_new(ex->service, body, ex->caller->user.id, &ex->arena,
+                                       &shortening->insert.link, &shortening->refusal);
+    if (*key)
+        repeats_expect(shortening, key, body_canonical(body, &ex->arena));
+    if (!valid)
         repeats_recall(ex->service, shortening);
-    return good;
+    return valid ? READ_VALID : READ_SETTLED;
+}
+
+/* A settled shortening has its refusal, or the link of an earlier try. */
+static enum reading read_shortening(struct exchange *ex, struct shortening *shortening)
+{
+    struct body body;
+    if (!exchange_check_idempotency_key(ex, &shortening->refusal) ||
+        !body_read(&ex->request, &ex->arena, &body, &shortening->refusal))
+        return READ_SETTLED;
+    enum reading reading = read_members(ex, body, shortening);
+    json_object_put(body.members);
+    return reading;
 }
 
 static void respond_created(struct exchange *ex, const struct link *link)
@@ -40,21 +45,25 @@ static void respond_created(struct exchange *ex, const struct link *link)
 
 void handle_shorten(struct exchange *const *exchanges, size_t count)
 {
-    enum lane lane = exchanges[0]->lane;
     struct arena scratch = {0};
     struct shortening *all = arena_new(&scratch, count, sizeof *all);
     struct shortening **valid = arena_new(&scratch, count, sizeof(struct shortening *));
+    enum reading *readings = arena_new(&scratch, count, sizeof *readings);
     size_t valid_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (read_shortening(exchanges[i], &all[i]))
+    for (size_t i = 0; i < count; i++) {
+        readings[i] = read_shortening(exchanges[i], &all[i]);
+        if (readings[i] == READ_VALID)
             valid[valid_count++] = &all[i];
+    }
 
     shorten_few(exchanges[0]->service, valid, valid_count);
 
     for (size_t i = 0; i < count; i++) {
-        if (all[i].refusal.problem)
+        if (readings[i] == READ_TOO_SLOW)
+            exchanges[i]->lane = LANE_SLOW;
+        else if (all[i].refusal.problem)
             respond_refusal(exchanges[i], &all[i].refusal);
-        else if (exchanges[i]->lane == lane)
+        else
             respond_created(exchanges[i], &all[i].insert.link);
     }
     arena_free(&scratch);

@@ -9,8 +9,9 @@
 bool link_members_have_password(json_object *members);
 
 /* Gives a link that is ready for shorten_many, with its text in arena. */
-bool link_members_read_new(const struct service *service, struct body body, int64_t owner,
-                           struct arena *arena, struct link *link, struct refusal *refusal);
+MUST_CHECK bool link_members_read_new(const struct service *service, struct body body,
+                                      int64_t owner, struct arena *arena, struct link *link,
+                                      struct refusal *refusal);
 
 /* A member that is null or empty is cleared; a password, date or click limit, only by null. */
 MUST_CHECK bool link_members_read_patch(const struct service *service, struct body body,

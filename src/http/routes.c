@@ -168,13 +168,14 @@ void routes_match(struct exchange *ex)
 static bool admit(struct exchange *ex)
 {
     const struct route *route = ex->route;
-    if (route->audience < FOR_USERS || ex->caller) /* admitted in an earlier lane */
+    if (route->audience < FOR_USERS)
         return true;
     struct refusal refusal;
+    bool has_paid = ex->caller; /* in an earlier lane, since when the key may have been revoked */
     bool admitted = access_authenticate(ex, access_key_of(ex), &refusal) &&
                     (route->audience != FOR_ADMINS || ex->caller->user.admin ||
                      refuse(&refusal, PROBLEM_FORBIDDEN, "only an admin may do this")) &&
-                    (!route->changes || access_take_changes(ex, 1, &refusal));
+                    (!route->changes || has_paid || access_take_changes(ex, 1, &refusal));
     if (!admitted)
         respond_refusal(ex, &refusal);
     return admitted;

@@ -18,7 +18,7 @@
 #include "util/log.h"
 
 /* How long a draining worker waits for requests that the web server would not send again. */
-#define LAST_CALL (3 * SECOND)
+#define LAST_CALL (5 * SECOND)
 
 /* A web server that connects for each request pays to wake a worker each time. Under load, this
  * pause lets it open several first. */

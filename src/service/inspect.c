@@ -101,10 +101,10 @@ static struct verdict lasting(enum link_block block, const char *reason)
     return (struct verdict){.block = block, .reason = reason, .until = NEVER};
 }
 
-/* An import brings such a block, but not the hops that were its cause. */
+/* An import brings such a block without its cause, so only a whole fetch may lift it. */
 static bool awaits_fetch(const struct scan_record *record)
 {
-    return record->link.block == BLOCK_REDIRECTS && !*record->hops && !(record->checks & FOLLOWED);
+    return record->link.block == BLOCK_REDIRECTS && !(record->checks & FOLLOWED);
 }
 
 /* From the blocklist and what an earlier fetch found, without asking anyone. */

@@ -6,10 +6,10 @@
 
 #include "util/memory.h"
 
-void repeats_expect(struct shortening *shortening, const char *idempotency_key, const char *request)
+static void identify(struct claim *claim, int64_t user, const char *idempotency_key,
+                     const char *request)
 {
-    struct claim *claim = &shortening->claiming.claim;
-    uint64_t owner[2] = {htole64((uint64_t)shortening->insert.link.owner)};
+    uint64_t owner[2] = {htole64((uint64_t)user)};
     crypto_generichash(claim->token, sizeof claim->token, (const unsigned char *)idempotency_key,
                        strlen(idempotency_key), (const unsigned char *)owner, sizeof owner);
     /* Keyed, so that the stored hash is no quick way to try a link's password. */
@@ -18,6 +18,11 @@ void repeats_expect(struct shortening *shortening, const char *idempotency_key, 
                        strlen(idempotency_key), NULL, 0);
     crypto_generichash(claim->fingerprint, sizeof claim->fingerprint,
                        (const unsigned char *)request, strlen(request), key, sizeof key);
+}
+
+void repeats_expect(struct shortening *shortening, const char *idempotency_key, const char *request)
+{
+    identify(&shortening->claiming.claim, shortening->insert.link.owner, idempotency_key, request);
     shortening->claims = true;
 }
 
@@ -53,13 +58,12 @@ bool repeats_expect_all(struct service *service, int64_t owner, const char *idem
         buffer_format(&all, "%s\n", requests.items[i]);
     }
 
-    struct shortening whole = {.insert.link.owner = owner,
-                               .claiming = {.claim.code = "", .arena = &arena}};
-    repeats_expect(&whole, idempotency_key, buffer_text(&all));
-    claims_make(service->store, &(struct claiming *){&whole.claiming}, 1);
+    struct claiming whole = {.claim.code = "", .arena = &arena};
+    identify(&whole.claim, owner, idempotency_key, buffer_text(&all));
+    claims_make(service->store, &(struct claiming *){&whole}, 1);
     buffer_free(&all);
     arena_free(&arena);
-    return has_held(&whole.claiming, refusal);
+    return has_held(&whole, refusal);
 }
 
 static struct claiming *propose(struct shortening *shortening)

@@ -5,8 +5,6 @@
 #include "store/routing.h"
 #include "util/memory.h"
 
-enum { CLAIMS_PER_STATEMENT = 200 };
-
 static uint16_t bucket_of(const struct claim *claim)
 {
     return link_bucket(claim->token, sizeof claim->token);
@@ -82,8 +80,8 @@ static void make_share(struct db *db, const struct shard_share *share)
 {
     struct claiming **claimings = (struct claiming **)share->items;
     usec now = clock_now();
-    for (size_t done = 0; done < share->count; done += CLAIMS_PER_STATEMENT) {
-        size_t count = LESSER(share->count - done, CLAIMS_PER_STATEMENT);
+    for (size_t done = 0; done < share->count; done += KEYS_PER_STATEMENT) {
+        size_t count = LESSER(share->count - done, KEYS_PER_STATEMENT);
         insert(db, claimings + done, count, now);
         find(db, claimings + done, count, now);
     }

@@ -9,7 +9,8 @@
     DB_INT((period)->bucket), DB_INT((period)->link_id), DB_INT((period)->span / HOUR), \
         DB_INT((period)->starts_at)
 
-/* An update, since on Galera a lock alone would not keep out an aggregator on another node. */
+/* Positions do not keep apart two aggregators that bring one bucket the clicks of different logs.
+ * It is an update, since on Galera a lock would not reach another node. */
 void click_sums_take_turn(struct db *db)
 {
     db_run(db, "UPDATE click_passes SET turns = turns + 1 WHERE one = 1");
@@ -138,7 +139,14 @@ static void begin_row(struct db *db, struct upsert *upsert, size_t size)
     upsert->size += size;
 }
 
-/* Leaves each link's latest periods in it, and writes those that are no longer so. */
+static void add_earlier(struct db *db, struct upsert *upsert, const struct period_sum *period)
+{
+    begin_row(db, upsert, strlen(period->breakdown));
+    db_add(db, "(?,?,?,?,?,?)", DB_PERIOD_KEY(period), DB_INT(period->clicks),
+           DB_TEXT(period->breakdown));
+}
+
+/* Leaves each link's latest periods in it, and writes the others. */
 static void write_earlier(struct db *db, struct link_sums *links, size_t count)
 {
     struct upsert upsert = {
@@ -146,15 +154,14 @@ static void write_earlier(struct db *db, struct link_sums *links, size_t count)
         " ON DUPLICATE KEY UPDATE clicks = VALUES(clicks), breakdown = VALUES(breakdown)"};
     for (struct link_sums *link = links; link < links + count; link++) {
         for (size_t i = 0; link->counts && i < link->period_count; i++) {
-            struct period_sum period = link->periods[i], *latest = latest_of(link, period.span);
-            struct period_sum earlier = period.starts_at < latest->starts_at ? period : *latest;
-            if (period.starts_at >= latest->starts_at)
-                *latest = period;
-            if (earlier.clicks && earlier.starts_at < latest->starts_at) {
-                begin_row(db, &upsert, strlen(earlier.breakdown));
-                db_add(db, "(?,?,?,?,?,?)", DB_PERIOD_KEY(&earlier), DB_INT(earlier.clicks),
-                       DB_TEXT(earlier.breakdown));
+            struct period_sum *period = &link->periods[i], *latest = latest_of(link, period->span);
+            if (period->starts_at < latest->starts_at) { /* its clicks came late */
+                add_earlier(db, &upsert, period);
+                continue;
             }
+            if (period->starts_at > latest->starts_at && latest->clicks)
+                add_earlier(db, &upsert, latest);
+            *latest = *period;
         }
     }
     send_rows(db, &upsert);

@@ -5,9 +5,6 @@
 
 #include "store/store.h"
 
-/* With fewer than 1,000 values in a list, both servers simply look each key up. */
-enum { KEYS_PER_STATEMENT = 240 };
-
 struct period_sum {
     uint16_t bucket;
     int64_t link_id;

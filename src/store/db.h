@@ -15,6 +15,9 @@
 #include "util/breaker.h"
 #include "util/settings.h"
 
+/* With fewer than 1,000 values in a list, both servers simply look each key up. */
+enum { KEYS_PER_STATEMENT = 240 };
+
 enum db_status {
     DB_OK,
     DB_DUPLICATE, /* of a unique key */

@@ -190,7 +190,6 @@ static void find_holders(struct db *db, struct link_insert **inserts, size_t cou
 /* Decides the inserts whose key is stored already, or is wanted by an earlier insert. */
 static void settle_collisions(struct db *db, struct link_insert **inserts, size_t count)
 {
-    enum { KEYS_PER_STATEMENT = 200 }; /* a longer list takes the server longer for each key */
     for (size_t done = 0; done < count; done += KEYS_PER_STATEMENT)
         find_holders(db, inserts + done, LESSER(count - done, KEYS_PER_STATEMENT));
 

@@ -284,9 +284,15 @@ def test_links_are_made_while_a_shard_is_down(page, breakable):
     breakable.kill("shard1")
     wait_until(lambda: user.get("/api/ready").json["status"] == "degraded", "the outage to show")
     page.open(user)
+
+    def is_made():
+        """Once in 256 times, every key that the console tries is on the lost shard."""
+        if not page.field("Long link").get_attribute("value"):
+            return True
+        page.field("Long link").send_keys("\n")
+
     for number in range(8):
         page.fill({"Long link": f"https://example.com/made-{number}"})
-        page.press("ENTER")
-        page.wait(lambda: not page.field("Long link").get_attribute("value"), "the link")
+        page.wait(is_made, "the link")
     breakable.start("shard1")
     assert len(wait_until(lambda: links_of(user), "the list")) == 8

@@ -263,3 +263,24 @@ def test_a_cached_link_outlives_its_age_limit_while_its_shard_is_down(breakable)
         for _ in range(5):
             assert api.visit(link["code"]).location == link["longUrl"]
         wait_until(lambda: breakable.redis().ttl(key) > 100, "the entry to get a new lifetime")
+
+
+def test_a_create_with_a_password_holds_up_no_other_and_has_its_key_checked_again(breakable):
+    breakable.configure({"server.workers": 1, "mysql.timeout": "60s"})
+    api, other = breakable.new_user(), breakable.new_user()
+    with contextlib.ExitStack() as held:
+        lock = held.enter_context(breakable.connect("shard0"))
+        lock.query("LOCK TABLES link_tags WRITE")
+        *slow, create = [held.enter_context(breakable.fastcgi()) for _ in range(3)]
+        for connection in slow:
+            connection.send(connection.encode("GET", "/api/me/tags", HTTP_X_API_KEY=other.key))
+        wait_until(lambda: len(breakable.sql(
+            "shard0", "SELECT 1 FROM information_schema.processlist "
+                      "WHERE state LIKE 'Waiting for table%'")) == 2, "a full slow lane")
+
+        create.send(create.encode("POST", "/shorten", b"longUrl=https://example.com/&password=x",
+                                  HTTP_X_API_KEY=api.key))
+        api.shorten()
+        api.delete(f"/api/me/keys/{api.get('/api/me/keys').json['keys'][0]['id']}").expect(204)
+        lock.query("UNLOCK TABLES")
+        create.receive().expect(401)

@@ -142,5 +142,10 @@ def test_an_imported_block_for_redirects_stays_until_the_target_is_fetched(stack
     scan("--all")
     assert statuses(api, [code]) == [403]
     scan.settings.update({"safety.follow_redirects": "on", "safety.fetch_networks": "127.0.0.1"})
+    site.pages = {"/page": redirect("/next"), "/next": (503, {})}
     scan("--all")
-    assert statuses(api, [code]) == [302] and site.requests == ["/page"]
+    assert statuses(api, [code]) == [403] and site.requests[:2] == ["/page", "/next"]
+    del site.pages["/next"]
+    let_pass(stack, 61)
+    scan()
+    assert statuses(api, [code]) == [302]
