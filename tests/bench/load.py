@@ -69,11 +69,13 @@ def wrk(url, action, argument, seconds, connections=64):
 
 def take_access_log(stack):
     """Waits for the web server to write out its log, and then returns the lines and empties it."""
-    path, size = stack.dir / "log/access.log", None
-    while size != (size := path.stat().st_size):
+    path, sizes = stack.dir / "log/access.log", []
+    # Two quiet rounds, since a signal that comes as the server goes to sleep waits for the next.
+    while sizes[-2:] != [size := path.stat().st_size] * 2:
+        sizes.append(size)
         # These ask for the log to be opened again, which writes out what is buffered.
         stack.signal("web", signal.SIGUSR1 if stack.web == "nginx" else signal.SIGHUP)
-        time.sleep(0.5)
+        time.sleep(0.3)
     lines = path.read_bytes().splitlines()
     os.truncate(path, 0)
     return lines

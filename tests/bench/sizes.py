@@ -62,14 +62,19 @@ def measure(stack):
     cached = (cache.info()["used_memory"] - empty_cache) / cache.dbsize()
     wait_until(lambda: counted_clicks(stack) == CLICKS, "the clicks", timeout=600, interval=1)
     packed = stack.sql_everywhere("SELECT COALESCE(SUM(LENGTH(clicks)), 0) FROM click_log")
-    return {
+    sizes = {
         "A link, with its indexes": bytes_a_row(stack, "links"),
         "A link in Redis": cached,
         "A click in the spool": float(sum(size for size, in packed)) / CLICKS,
         "A click in the click log": table_bytes(stack, "click_log") / CLICKS,
-        "The total of a link that has clicks": bytes_a_row(stack, "link_totals"),
-        "A link's sums for one hour or one day": bytes_a_row(stack, "click_sums"),
+        "A link's totals, with its latest hour and day": bytes_a_row(stack, "link_totals"),
     }
+
+    progress("Clicks a day later")
+    stack.sql_everywhere("UPDATE link_totals SET latest_hour = latest_hour - 86400000000")
+    click(stack, codes, chance)
+    wait_until(lambda: counted_clicks(stack) == 2 * CLICKS, "the clicks", timeout=600, interval=1)
+    return sizes | {"A link's sums for an earlier hour or day": bytes_a_row(stack, "click_sums")}
 
 
 if __name__ == "__main__":
