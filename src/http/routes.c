@@ -171,7 +171,7 @@ static bool admit(struct exchange *ex)
     if (route->audience < FOR_USERS)
         return true;
     struct refusal refusal;
-    bool has_paid = ex->caller; /* in an earlier lane, since when the key may have been revoked */
+    bool has_paid = ex->caller; /* in an earlier lane; its key is checked again all the same */
     bool admitted = access_authenticate(ex, access_key_of(ex), &refusal) &&
                     (route->audience != FOR_ADMINS || ex->caller->user.admin ||
                      refuse(&refusal, PROBLEM_FORBIDDEN, "only an admin may do this")) &&

@@ -29,10 +29,14 @@ EXPIRED_BUCKETS = 1024 // 10
 
 
 def brevisd_megabytes(stack):
-    """The proportional set size of the master and its children."""
-    rollups = [Path(f"/proc/{pid}/smaps_rollup").read_text()
-               for pid, _, _ in group_members(stack.pid("brevisd"))]
-    return sum(int(re.search(r"^Pss: +(\d+)", text, re.MULTILINE)[1]) for text in rollups) / 1000
+    """The proportional set size of the master and its children: all of it, and their data.
+
+    The rest is their share of libraries, which changes with whatever else is running.
+    """
+    rollups = "".join(Path(f"/proc/{pid}/smaps_rollup").read_text()
+                      for pid, _, _ in group_members(stack.pid("brevisd")))
+    return [sum(map(int, re.findall(rf"^{name}: +(\d+)", rollups, re.MULTILINE))) / 1000
+            for name in ("Pss", "Pss_(?:Anon|Shmem)")]
 
 
 class Trial:
@@ -86,15 +90,16 @@ class Trial:
         self.stack.start("aggregate")
 
     def check_memory(self, samples):
+        totals, data = zip(*samples)
         # Buffers reach their working size in the first runs.
-        warm = max(samples[:2 + len(samples) // 10])
-        self.notes |= {"brevisd when warm, MB": warm,
-                       "brevisd after two thirds, MB": samples[len(samples) * 2 // 3],
-                       "brevisd at the end, MB": samples[-1]}
-        if max(samples) > BREVISD_MEGABYTES:
-            self.faults.append(f"brevisd took {max(samples):.1f} MB")
-        if samples[-1] > warm + BREVISD_GROWTH_MEGABYTES:
-            self.faults.append(f"brevisd grew from {warm:.1f} to {samples[-1]:.1f} MB")
+        warm = max(data[:2 + len(data) // 10])
+        self.notes |= {"brevisd at most, MB": max(totals), "Its data when warm, MB": warm,
+                       "Its data after two thirds, MB": data[len(data) * 2 // 3],
+                       "Its data at the end, MB": data[-1]}
+        if max(totals) > BREVISD_MEGABYTES:
+            self.faults.append(f"brevisd took {max(totals):.1f} MB")
+        if data[-1] > warm + BREVISD_GROWTH_MEGABYTES:
+            self.faults.append(f"brevisd's data grew from {warm:.1f} to {data[-1]:.1f} MB")
 
     def calls(self):
         """Each takes a number below SAMPLES."""
