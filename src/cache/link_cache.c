@@ -92,7 +92,7 @@ static void put_if_newer(struct link_cache cache, const struct link *const *link
     redis_send(cache.redis);
 }
 
-/* Most keys are free, and plain commands cost Redis half of what the script does. */
+/* Most keys are free, and plain commands cost Redis less than the script does. */
 static void put_piece(struct link_cache cache, const struct link *const *links, size_t count,
                       usec read_at)
 {
