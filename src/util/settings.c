@@ -51,6 +51,15 @@ static void blank_no_break_spaces(char *line)
             at[0] = at[1] = ' ';
 }
 
+/* inih takes the space away, and would leave the comment as the value. */
+static void cut_comment_after_empty_value(char *line)
+{
+    char *value = line + strcspn(line, "=:");
+    size_t blanks = *value ? strspn(++value, " \t") : 0;
+    if (blanks && (value[blanks] == '#' || value[blanks] == ';'))
+        *value = '\0';
+}
+
 /* Feeds inih, which would take an indented line for the rest of the one above, and would cut a
  * long one in silence. */
 static char *next_line(char *line, int size, void *context)
@@ -73,6 +82,7 @@ static char *next_line(char *line, int size, void *context)
     }
     snprintf(line, (size_t)size, "%.*s\n", (int)length, start);
     blank_no_break_spaces(line);
+    cut_comment_after_empty_value(line);
     size_t indent = strspn(line, " \t");
     return memmove(line, line + indent, strlen(line + indent) + 1);
 }

@@ -1,6 +1,7 @@
 #include "util/settings_table.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -51,8 +52,11 @@ static bool is_site_url(const char *text)
     if (!is_web_url(text))
         return false;
     const char *host = strchr(text, '/') + 2;
-    const char *rest = host + strspn(host, LETTERS_AND_DIGITS "-_.:[]");
-    return *host != ':' && rest - host < 256 && (!*rest || strcmp(rest, "/") == 0);
+    size_t length = strspn(host, LETTERS_AND_DIGITS "-_.:[]");
+    char server[256];
+    snprintf(server, sizeof server, "%.*s", (int)length, host);
+    return length < sizeof server && is_server(server) &&
+           (!host[length] || strcmp(host + length, "/") == 0);
 }
 
 static bool is_harmless_scheme(const char *text)

@@ -44,6 +44,9 @@ def test_the_sample_file_is_valid():
     ("[redirect]\npermanent = perhaps", "redirect.permanent"),
     ("[links]\nschemes = javascript", "javascript"),
     ("[codes]\nlength", "name = value"),
+    ("[site]\nurl = https://s.example:8o80", "site.url"),
+    ("[site]\nurl = https://s.example:99999/", "site.url"),
+    ("[site]\nurl = https://[::1", "site.url"),
 ])
 def test_a_bad_setting_is_named_with_its_file_and_line(tmp_path, lines, cause):
     path = tmp_path / "bad.conf"

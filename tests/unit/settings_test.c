@@ -52,6 +52,9 @@ TEST(a_file_as_people_type_it_is_understood)
                                                         "password = \"a #b ;c\" ; quoted\n"
                                                         "user = x#y\n"
                                                         "\xc2\xa0tls =\xc2\xa0Yes\n"
+                                                        "[redis]\n"
+                                                        "password =   # none here\n"
+                                                        "sentinel_password=#1\n"
                                                         "[clicks]\n"
                                                         "spool_size = 2 MB"));
     if (!CHECK("loads", settings) || !settings)
@@ -61,6 +64,8 @@ TEST(a_file_as_people_type_it_is_understood)
     CHECK_TEXT("database", settings->shards[0].database, "brevis");
     CHECK_TEXT("password", settings->mysql.password, "a #b ;c");
     CHECK_TEXT("user", settings->mysql.user, "x#y");
+    CHECK_TEXT("only a comment", settings->redis.password, "");
+    CHECK_TEXT("no comment", settings->redis.sentinel_password, "#1");
     CHECK("tls", settings->mysql.tls);
     CHECK_NUMBER("size", settings->clicks.spool_size, 2 << 20);
     settings_free(settings);
