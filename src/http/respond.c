@@ -42,12 +42,10 @@ int http_status_index(int code)
 
 void respond_header(struct exchange *ex, const char *format, ...)
 {
-    char header[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(header, sizeof header, format, arguments);
+    buffer_format_list(&ex->response.headers, format, arguments);
     va_end(arguments);
-    buffer_add_text(&ex->response.headers, header);
     buffer_add_text(&ex->response.headers, "\r\n");
 }
 

@@ -1,6 +1,5 @@
 #include "util/buffer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,17 +59,25 @@ void buffer_add_number(struct buffer *buffer, int64_t number)
     buffer_add(buffer, first, (size_t)(end - first));
 }
 
+void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    char *room = buffer_room(buffer, 0);
+    size_t size = buffer->capacity - buffer->length;
+    size_t length = (size_t)vsnprintf(room, size, format, arguments);
+    if (length >= size)
+        vsnprintf(buffer_room(buffer, length), length + 1, format, again);
+    va_end(again);
+    buffer_grew(buffer, length);
+}
+
 void buffer_format(struct buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    buffer_format_list(buffer, format, arguments);
     va_end(arguments);
-
-    va_start(arguments, format);
-    vsnprintf(buffer_room(buffer, length), length + 1, format, arguments);
-    va_end(arguments);
-    buffer_grew(buffer, length);
 }
 
 void buffer_add_html(struct buffer *buffer, const char *text)
@@ -105,6 +112,8 @@ void buffer_clear(struct buffer *buffer)
     if (buffer->capacity > CAPACITY_KEPT)
         buffer_free(buffer);
     buffer->length = 0;
+    if (buffer->bytes)
+        *buffer->bytes = '\0';
 }
 
 void buffer_free(struct buffer *buffer)

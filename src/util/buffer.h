@@ -2,6 +2,7 @@
 #ifndef UTIL_BUFFER_H
 #define UTIL_BUFFER_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,8 @@ void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_char(struct buffer *buffer, char c);
 void buffer_add_number(struct buffer *buffer, int64_t number);
 PRINTF_LIKE(2, 3) void buffer_format(struct buffer *buffer, const char *format, ...);
+PRINTF_LIKE(2, 0)
+void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments);
 
 /* Adds text so that it stays text in HTML or XML, inside quoted attributes too. */
 void buffer_add_html(struct buffer *buffer, const char *text);
