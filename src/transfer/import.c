@@ -316,7 +316,9 @@ static bool survey_row(const struct import_row *row, void *context)
 {
     struct importer *importer = context;
     importer->log.rows++;
-    importer->arrivals.ledger.capacity += 2; /* a target and a code, or two codes */
+    /* Each name may take two keys: a target and a code, or two codes. */
+    importer->arrivals.ledger.capacity +=
+        2 * (uint64_t)(*row->cells[COLUMN_CUSTOM_URLS] ? DRAFT_NAMES_MAX : 1);
     if (row->dialect == DIALECT_BITLY)
         importer->usual_order = DATES_MONTH_FIRST;
     draft_survey_dates(row, &importer->dates);
