@@ -1,11 +1,9 @@
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cmd/brevisctl.h"
 #include "service/owner_blocks.h"
 #include "service/users.h"
-#include "util/log.h"
 #include "util/timestamp.h"
 
 static bool apply_options(const struct invocation *invocation, struct user *user,
@@ -74,8 +72,8 @@ static bool passwd(struct invocation *invocation)
 static bool set_disabled(const struct invocation *invocation, struct user *user,
                          struct refusal *refusal)
 {
-    (void)refusal;
-    user->disabled = strcmp(invocation->command->words, "user disable") == 0;
+    (void)invocation, (void)refusal;
+    user->disabled = true;
     return true;
 }
 
@@ -95,12 +93,15 @@ static bool disable(struct invocation *invocation)
 
 static bool enable(struct invocation *invocation)
 {
-    struct user user = {0};
-    size_t count;
-    if (!change(invocation, set_disabled, &user))
-        return false;
-    if (!owner_blocks_lift(invocation->service, user.id, &count))
-        return command_unavailable();
+    struct user before;
+    struct refusal refusal;
+    if (!users_find(invocation->service, invocation->operands.items[0], &before, &refusal))
+        return command_refused(&refusal);
+    struct user after = before;
+    after.disabled = false;
+    size_t count = 0;
+    if (!users_enable(invocation->service, &before, &after, &count, &refusal))
+        return command_refused(&refusal);
     if (count)
         printf("Links unblocked: %zu\n", count);
     return true;
@@ -118,8 +119,9 @@ static bool list(struct invocation *invocation)
     struct arena *arena = &invocation->arena;
     struct user *users;
     size_t count;
-    if (!user_store_list(invocation->service->store->home, arena, &users, &count))
-        return command_unavailable();
+    struct refusal refusal;
+    if (!users_list(invocation->service, arena, &users, &count, &refusal))
+        return command_refused(&refusal);
 
 #define USER_ROW "%-16s %-28s %-5s %-8s %-9s %-7s %s\n"
     printf(USER_ROW, "NAME", "E-MAIL", "ROLE", "STATE", "RATE", "BURST", "CREATED");

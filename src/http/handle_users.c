@@ -17,10 +17,15 @@ static bool set_text(user_setter *set, struct member member, struct user *user, 
 }
 
 /* Without a password, a user cannot sign in. */
-static bool set_or_clear_password(struct user *user, const char *password, struct refusal *refusal)
+static bool read_password(struct member member, struct user *user, struct arena *arena,
+                          struct refusal *refusal)
 {
+    if (!member_is_absent(member))
+        return set_text(users_set_password, member, user, arena, refusal);
+    if (user->id && member.value)
+        return refuse_member(refusal, member.name, "is empty: to remove it, send null");
     *user->password_hash = '\0';
-    return !*password || users_set_password(user, password, refusal);
+    return true;
 }
 
 /* A limit is a number or a word. */
@@ -38,7 +43,7 @@ static bool read_member(struct member member, struct user *user, struct arena *a
     if (strcmp(member.name, "email") == 0)
         return set_text(users_set_email, member, user, arena, refusal);
     if (strcmp(member.name, "password") == 0)
-        return set_text(set_or_clear_password, member, user, arena, refusal);
+        return read_password(member, user, arena, refusal);
     if (strcmp(member.name, "admin") == 0)
         return member_flag(member, &user->admin, refusal);
     if (strcmp(member.name, "disabled") == 0)
@@ -72,8 +77,9 @@ void handle_list_users(struct exchange *ex)
 {
     struct user *users;
     size_t count;
-    if (!user_store_list(ex->service->store->home, &ex->arena, &users, &count)) {
-        respond_unavailable(ex);
+    struct refusal refusal;
+    if (!users_list(ex->service, &ex->arena, &users, &count, &refusal)) {
+        respond_refusal(ex, &refusal);
         return;
     }
     json_object *array = json_object_new_array();

@@ -117,6 +117,10 @@ static bool use_click(struct exchange *ex)
 static void redirect(struct exchange *ex)
 {
     const struct link *link = &ex->visit.lookup.link;
+    if (link->max_clicks && ex->lane != LANE_GATE) {
+        ex->lane = LANE_GATE;
+        return;
+    }
     const char *url = find_location(ex);
     if (!url || (link->max_clicks && !use_click(ex)))
         return;
@@ -157,8 +161,6 @@ static void answer(struct exchange *ex)
         show(ex, 401, PAGE_PASSWORD);
     else if (link->max_clicks && !is_person(ex))
         show(ex, 200, PAGE_CONFIRM);
-    else if (link->max_clicks && ex->lane != LANE_GATE)
-        ex->lane = LANE_GATE;
     else
         redirect(ex);
 }
@@ -190,35 +192,37 @@ void handle_visits(struct exchange *const *exchanges, size_t count)
     }
 }
 
+static const char *posted_password(struct exchange *ex)
+{
+    struct body body;
+    if (!body_read(&ex->request, &ex->arena, &body, &(struct refusal){0}))
+        return "";
+    const char *password = json_object_get_string(json_object_object_get(body.members, "password"));
+    password = arena_text(&ex->arena, password ? password : "");
+    json_object_put(body.members);
+    return password;
+}
+
 static bool knows_password(struct exchange *ex)
 {
     const struct link *link = &ex->visit.lookup.link;
-    const struct request *request = &ex->request;
-    const char *subject = arena_format(&ex->arena, "link %lld", (long long)link->id);
-    struct allowance allowance =
-        limits_take_password_attempt(ex->service, request->address, subject);
+    struct attempt attempt = {
+        .address = ex->request.address,
+        .subject = arena_format(&ex->arena, "link %lld", (long long)link->id),
+        .hash = link->password_hash,
+        .password = posted_password(ex),
+    };
+    bool right;
+    struct allowance allowance = limits_try_password(ex->service, attempt, &right);
     if (!allowance.granted) {
         respond_retry_after(ex, allowance.retry_after);
         respond_page(
             ex, 429, PAGE_PASSWORD,
             (struct page_values){.error = "Too many attempts. Wait a minute, then try again."});
-        return false;
-    }
-
-    struct body body;
-    struct refusal refusal;
-    bool right = false;
-    if (body_read(request, &ex->arena, &body, &refusal)) {
-        const char *password =
-            json_object_get_string(json_object_object_get(body.members, "password"));
-        right = password && password_matches(link->password_hash, password);
-        json_object_put(body.members);
-    }
-    if (right)
-        limits_return_password_attempt(ex->service, request->address, subject);
-    else
+    } else if (!right) {
         respond_page(ex, 401, PAGE_PASSWORD,
                      (struct page_values){.error = "That password is not right."});
+    }
     return right;
 }
 
@@ -245,7 +249,9 @@ static bool find_guarded_link(struct exchange *ex)
 
 void handle_unlock(struct exchange *ex)
 {
-    if (read_key(ex) && find_guarded_link(ex) &&
-        (!*ex->visit.lookup.link.password_hash || knows_password(ex)))
+    bool is_let_in =
+        ex->lane == LANE_GATE || (read_key(ex) && find_guarded_link(ex) &&
+                                  (!*ex->visit.lookup.link.password_hash || knows_password(ex)));
+    if (is_let_in)
         redirect(ex);
 }

@@ -3,31 +3,19 @@
 #include <stdio.h>
 
 #include "service/limits.h"
-#include "service/owner_blocks.h"
 #include "service/users.h"
 
-static bool is_granted(struct allowance allowance, struct refusal *refusal)
-{
-    return allowance.granted || refuse_for_now(refusal, allowance.retry_after,
-                                               "there have been too many wrong passwords");
-}
-
-/* False if the attempt is not allowed. Only wrong ones count against the limits. */
+/* False if the attempt is not allowed. */
 static bool try_password(struct service *service, const char *address, const char *email,
                          const char *hash, const char *password, bool *right,
                          struct refusal *refusal)
 {
     char subject[sizeof "user " + EMAIL_MAX];
     snprintf(subject, sizeof subject, "user %s", email);
-    if (!is_granted(limits_take_sign_ins(service, address, 1), refusal) ||
-        !is_granted(limits_take_password_attempt(service, address, subject), refusal))
-        return false;
-    *right = password_matches(hash, password);
-    if (*right) {
-        limits_take_sign_ins(service, address, -1);
-        limits_return_password_attempt(service, address, subject);
-    }
-    return true;
+    struct allowance allowance = limits_try_password(
+        service, (struct attempt){address, subject, true, hash, password}, right);
+    return allowance.granted || refuse_for_now(refusal, allowance.retry_after,
+                                               "there have been too many wrong passwords");
 }
 
 const char *accounts_sign_in(struct service *service, const char *address, const char *email,
@@ -130,17 +118,6 @@ static bool refuse_lockout(struct refusal *refusal, const char *member, const ch
     return false;
 }
 
-/* The user stays disabled until their links are back, so that a call that fails can be repeated. */
-static bool enable(struct service *service, const struct user *before, const struct user *after,
-                   struct refusal *refusal)
-{
-    struct user waiting = *after;
-    waiting.disabled = true;
-    return users_update(service, before, &waiting, 0, refusal) &&
-           (owner_blocks_lift(service, before->id, &(size_t){0}) || refuse_unavailable(refusal)) &&
-           users_update(service, &waiting, after, 0, refusal);
-}
-
 bool accounts_update(struct service *service, const struct user *admin, const struct user *before,
                      const struct user *after, struct refusal *refusal)
 {
@@ -152,6 +129,7 @@ bool accounts_update(struct service *service, const struct user *admin, const st
     if (is_self && strcmp(before->password_hash, after->password_hash) != 0)
         return refuse_lockout(refusal, "password",
                               "of your own account is changed at /api/me/password");
-    return before->disabled && !after->disabled ? enable(service, before, after, refusal)
-                                                : users_update(service, before, after, 0, refusal);
+    if (before->disabled && !after->disabled)
+        return users_enable(service, before, after, &(size_t){0}, refusal);
+    return users_update(service, before, after, 0, refusal);
 }

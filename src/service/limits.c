@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <sodium.h>
+#include <stdio.h>
 
 /* How many addresses' worth of attempts one password has to bear. */
 enum { PASSWORD_CROWD = 20 };
@@ -71,13 +72,6 @@ struct allowance limits_take_auth_failure(struct service *service, const char *a
     return take(service, &identity, 1);
 }
 
-struct allowance limits_take_sign_ins(struct service *service, const char *address, int64_t count)
-{
-    struct identity identity =
-        per_minute(FOR_SIGN_IN, service->settings->limits.auth_failures, address);
-    return take(service, &identity, count);
-}
-
 struct allowance limits_take_unknown_codes(struct service *service, const char *address,
                                            int64_t count)
 {
@@ -88,28 +82,34 @@ struct allowance limits_take_unknown_codes(struct service *service, const char *
                                      clock_steady());
 }
 
-static struct allowance take_attempts(struct service *service, const char *address,
-                                      const char *subject, int64_t cost)
+static struct allowance take_attempts(struct service *service, struct attempt attempt,
+                                      int64_t count)
 {
-    int64_t attempts = service->settings->limits.password_attempts;
-    struct identity tiers[] = {per_minute(FOR_PASSWORD, attempts, address),
-                               per_minute(FOR_PASSWORD, attempts * PASSWORD_CROWD, "")};
-    struct allowance allowance = {.granted = true};
-    for (size_t i = 0; i < COUNT_OF(tiers) && allowance.granted; i++) {
-        memcpy(tiers[i].subject, subject, strnlen(subject, sizeof tiers[i].subject - 1));
-        allowance = take(service, &tiers[i], cost);
+    int64_t each = service->settings->limits.password_attempts;
+    struct identity tiers[] = {
+        per_minute(FOR_SIGN_IN, service->settings->limits.auth_failures, attempt.address),
+        per_minute(FOR_PASSWORD, each, attempt.address),
+        per_minute(FOR_PASSWORD, each * PASSWORD_CROWD, ""),
+    };
+    size_t first = attempt.is_for_account ? 0 : 1;
+    for (size_t i = first; i < COUNT_OF(tiers); i++) {
+        if (tiers[i].purpose == FOR_PASSWORD)
+            snprintf(tiers[i].subject, sizeof tiers[i].subject, "%s", attempt.subject);
+        struct allowance allowance = take(service, &tiers[i], count);
+        if (allowance.granted)
+            continue;
+        while (i-- > first) /* an attempt that is not made costs nothing */
+            take(service, &tiers[i], -count);
+        return allowance;
     }
+    return (struct allowance){.granted = true};
+}
+
+struct allowance limits_try_password(struct service *service, struct attempt attempt, bool *right)
+{
+    struct allowance allowance = take_attempts(service, attempt, 1);
+    *right = allowance.granted && password_matches(attempt.hash, attempt.password);
+    if (*right)
+        take_attempts(service, attempt, -1);
     return allowance;
-}
-
-struct allowance limits_take_password_attempt(struct service *service, const char *address,
-                                              const char *subject)
-{
-    return take_attempts(service, address, subject, 1);
-}
-
-void limits_return_password_attempt(struct service *service, const char *address,
-                                    const char *subject)
-{
-    take_attempts(service, address, subject, -1);
 }

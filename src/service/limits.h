@@ -12,19 +12,20 @@ struct allowance limits_take_changes(struct service *service, const struct user 
 
 struct allowance limits_take_auth_failure(struct service *service, const char *address);
 
-/* Sign-ins from an address, to whatever accounts. A count of -1 gives back one that succeeded. */
-struct allowance limits_take_sign_ins(struct service *service, const char *address, int64_t count);
-
 /* A count of 0 asks whether the address may still have codes looked up in MySQL. Each node keeps
  * its own tally, so that this never waits. */
 struct allowance limits_take_unknown_codes(struct service *service, const char *address,
                                            int64_t count);
 
-/* subject names the link or account. Besides the address's own limit there is a higher one for all
- * addresses together. An attempt that proves right is given back. */
-struct allowance limits_take_password_attempt(struct service *service, const char *address,
-                                              const char *subject);
-void limits_return_password_attempt(struct service *service, const char *address,
-                                    const char *subject);
+struct attempt {
+    const char *address;
+    const char *subject; /* names the link or account */
+    bool is_for_account; /* an address also has a limit for all accounts together */
+    const char *hash, *password;
+};
+
+/* Checks the password, if the attempt is granted. Only wrong ones count: against the address's own
+ * limit for the subject, and a higher one for all addresses together. */
+struct allowance limits_try_password(struct service *service, struct attempt attempt, bool *right);
 
 #endif

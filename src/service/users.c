@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "service/keys.h"
+#include "service/owner_blocks.h"
 
 enum { PASSWORD_MIN = 8, LIMIT_MAX = 1000000 };
 
@@ -97,24 +98,51 @@ bool users_add(struct service *service, struct user *user, struct refusal *refus
                : refuse_taken(refusal, "email", user->email);
 }
 
+bool users_list(struct service *service, struct arena *arena, struct user **users, size_t *count,
+                struct refusal *refusal)
+{
+    return user_store_list(service->store->home, arena, users, count) ||
+           refuse_unavailable(refusal);
+}
+
+struct update {
+    const struct user *before, *after;
+    int64_t kept_key;
+    struct arena arena;
+    struct api_key *keys; /* that the user had */
+    size_t key_count;
+};
+
+/* One transaction, or a failure could leave the old password's sessions open. */
+static void update_with_keys(struct db *home, void *context)
+{
+    struct update *update = context;
+    const struct user *before = update->before, *after = update->after;
+    if (key_store_list(home, before->id, &update->arena, &update->keys, &update->key_count) &&
+        user_store_update(home, before, after) == DB_OK &&
+        strcmp(before->password_hash, after->password_hash) != 0)
+        key_store_end_sessions(home, before->id, update->kept_key);
+}
+
 bool users_update(struct service *service, const struct user *before, const struct user *after,
                   int64_t kept_key, struct refusal *refusal)
 {
-    enum db_status status = user_store_update(service->store->home, before, after);
+    struct update update = {before, after, kept_key};
+    enum db_status status = db_transact(service->store->home, update_with_keys, &update);
+    for (size_t i = 0; status == DB_OK && i < update.key_count; i++)
+        keys_forget(service, &update.keys[i]);
+    arena_free(&update.arena);
     if (status == DB_DUPLICATE)
         return refuse_taken(refusal, "email", after->email);
+    return status == DB_OK || refuse_unavailable(refusal);
+}
 
-    struct arena arena = {0};
-    struct api_key *keys;
-    size_t count = 0;
-    bool done =
-        status == DB_OK && key_store_list(service->store->home, before->id, &arena, &keys, &count);
-    bool new_password = strcmp(before->password_hash, after->password_hash) != 0;
-    for (size_t i = 0; i < count; i++) {
-        keys_forget(service, &keys[i]);
-        if (new_password && key_is_session(&keys[i]) && keys[i].id != kept_key)
-            done &= keys_revoke(service, &keys[i]);
-    }
-    arena_free(&arena);
-    return done || refuse_unavailable(refusal);
+bool users_enable(struct service *service, const struct user *before, const struct user *after,
+                  size_t *unblocked, struct refusal *refusal)
+{
+    struct user waiting = *after;
+    waiting.disabled = before->disabled;
+    return users_update(service, before, &waiting, 0, refusal) &&
+           (owner_blocks_lift(service, before->id, unblocked) || refuse_unavailable(refusal)) &&
+           users_update(service, &waiting, after, 0, refusal);
 }

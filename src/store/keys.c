@@ -80,3 +80,9 @@ bool key_store_remove(struct db *home, int64_t id)
 {
     return db_run(home, "DELETE FROM api_keys WHERE id = ?", DB_INT(id));
 }
+
+void key_store_end_sessions(struct db *home, int64_t user_id, int64_t kept_id)
+{
+    db_run(home, "DELETE FROM api_keys WHERE user_id = ? AND expires_at <> ? AND id <> ?",
+           DB_INT(user_id), DB_INT(NEVER), DB_INT(kept_id));
+}

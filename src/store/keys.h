@@ -29,4 +29,7 @@ MUST_CHECK bool key_store_list(struct db *home, int64_t user_id, struct arena *a
 MUST_CHECK bool key_store_add(struct db *home, struct api_key *key);
 MUST_CHECK bool key_store_remove(struct db *home, int64_t id);
 
+/* Inside a transaction: removes the user's sessions, except that one. */
+void key_store_end_sessions(struct db *home, int64_t user_id, int64_t kept_id);
+
 #endif

@@ -26,7 +26,6 @@ static void walk_owned(struct db *db, void *context)
                " ORDER BY l.created_at, l.id LIMIT ?",
                DB_INT(walk->owner), DB_INT(LINK_KEPT), DB_INT(created_at), DB_INT(created_at),
                DB_INT(id), DB_INT(walk->blocks), DB_INT(PAGE));
-        enum db_status status = db_status(db);
         for (count = 0; db_next(db); count++) {
             keys[count] = link_key_of((uint16_t)db_int(db, 0), arena_text(&arena, db_text(db, 1)));
             created_at = db_int(db, 2);
@@ -34,7 +33,6 @@ static void walk_owned(struct db *db, void *context)
         }
         for (size_t i = 0; i < count; i++)
             walk->visit(keys[i], walk->context);
-        db_set_status(db, status); /* the visitor may have used this connection */
     }
     arena_free(&arena);
 }

@@ -197,7 +197,7 @@ static enum db_status read_each_shard(struct store *store, db_work *work, void *
 {
     struct bucket_set seen = {0};
     int sightings = 0;
-    bool all_answered = true;
+    bool all_answered = true, any_failed = false;
     for (int shard = 0; shard < store->settings->shard_count; shard++) {
         struct db *db = store->shards[shard];
         struct bucket_set before, after;
@@ -206,8 +206,10 @@ static enum db_status read_each_shard(struct store *store, db_work *work, void *
             continue;
         }
         work(db, context);
-        if (db_status(db) != DB_OK || !buckets_read_owned(db, &after))
-            return DB_DOWN;
+        if (db_status(db) != DB_OK || !buckets_read_owned(db, &after)) {
+            any_failed = true;
+            continue;
+        }
         if (memcmp(before.bits, after.bits, sizeof before.bits) != 0)
             return DB_MOVED;
         sightings += before.count;
@@ -215,6 +217,8 @@ static enum db_status read_each_shard(struct store *store, db_work *work, void *
             if (bucket_set_has(&before, (uint16_t)bucket))
                 bucket_set_add(&seen, (uint16_t)bucket);
     }
+    if (any_failed)
+        return DB_DOWN;
     if (seen.count == BUCKET_COUNT && sightings == BUCKET_COUNT)
         return DB_OK;
     return all_answered ? DB_MOVED : DB_DOWN;

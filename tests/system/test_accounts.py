@@ -86,6 +86,14 @@ def test_one_address_cannot_try_a_password_on_account_after_account(stack):
     assert guess_until_throttled(lambda: try_sign_in(guesser, unique() + "@example.com")) >= 30
 
 
+def test_attempts_that_are_turned_away_cost_the_address_no_sign_ins(stack, user):
+    office, email = stack.client(), unique() + "@example.com"
+    guess_until_throttled(lambda: try_sign_in(office, email, "a guess"))
+    for _ in range(60):
+        try_sign_in(office, email, "a guess")
+    try_sign_in(office, user.email).expect(201)
+
+
 def test_right_passwords_are_not_throttled(stack, user):
     client = stack.client()
     for _ in range(13):
@@ -116,6 +124,18 @@ def test_a_new_password_ends_other_sessions_but_not_this_one_or_api_keys(stack, 
     assert [client.get("/api/me").status for client in (here, user, elsewhere)] == [200, 200, 401]
     try_sign_in(stack.client(), user.email).problem(401)
     sign_in(stack, user, "long enough")
+
+
+def test_a_password_stays_as_it_was_if_its_sessions_cannot_be_ended(breakable):
+    breakable.configure({"mysql.timeout": "2s"})
+    user = breakable.new_user(password=PASSWORD)
+    session = sign_in(breakable, user)
+    with breakable.connect() as lock:
+        lock.begin()
+        lock.query("SELECT * FROM api_keys FOR UPDATE")
+        change_password(user, currentPassword=PASSWORD, newPassword="long enough").problem(503)
+    change_password(user, currentPassword=PASSWORD, newPassword="long enough").expect(204)
+    session.get("/api/me").problem(401)
 
 
 def test_a_key_is_no_way_to_guess_the_password_freely(user):
@@ -186,6 +206,8 @@ def test_an_admins_change_to_a_user_applies_at_once_and_leaves_the_rest(stack, u
         assert stack.admin.patch(path, json={name: value}).expect(200).json == expected
         user.get("/api/users").expect(401 if expected["disabled"] else 200)
 
+    assert stack.admin.patch(path, json={"password": ""}).problem(400)["member"] == "password"
+    session.get("/api/me").expect(200)
     assert not stack.admin.patch(path, json={"password": None}).expect(200).json["hasPassword"]
     session.get("/api/me").problem(401)
     assert stack.admin.patch(path, json={"name": "other"}).problem(400)["member"] == "name"

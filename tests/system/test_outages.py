@@ -284,3 +284,43 @@ def test_a_create_with_a_password_holds_up_no_other_and_has_its_key_checked_agai
         api.delete(f"/api/me/keys/{api.get('/api/me/keys').json['keys'][0]['id']}").expect(204)
         lock.query("UNLOCK TABLES")
         create.receive().expect(401)
+
+
+def test_a_visit_that_waits_to_use_a_click_holds_up_no_sign_in(breakable):
+    breakable.configure({"server.workers": 1, "mysql.timeout": "60s"})
+    api = breakable.new_user(password="long enough")
+    code = breakable.link_on("shard1", api, maxClicks=1, password="secret")["code"]
+    with breakable.connect("shard1") as lock, breakable.fastcgi() as visit:
+        lock.begin()
+        lock.cursor().execute("SELECT 1 FROM links WHERE code = %s FOR UPDATE", (code,))
+        visit.send(visit.encode("POST", f"/{code}", b"password=secret"))
+        wait_until(lambda: breakable.sql("shard1", "SELECT 1 FROM information_schema.innodb_trx "
+                                                   "WHERE trx_state = 'LOCK WAIT'"),
+                   "the visit to wait", interval=0.2)
+        breakable.client().post("/api/session",
+                                json={"email": api.email, "password": api.password}).expect(201)
+        lock.rollback()
+        visit.receive().expect(303)
+
+
+def test_a_user_stays_disabled_until_all_their_links_can_be_unblocked(breakable):
+    breakable.configure({"mysql.timeout": "1s"})
+    user = breakable.new_user()
+    far, near = (breakable.link_on(shard, user)["code"] for shard in ("shard1", "shard0"))
+    breakable.ctl("user", "disable", user.name, "--block-links")
+    with outage(breakable, "killed", "shard1"):
+        assert breakable.ctl("user", "enable", user.name, check=False).returncode
+        user.get("/api/me").problem(401)
+    breakable.admin.patch(f"/api/users/{user.name}", json={"disabled": False}).expect(200)
+    assert [user.visit(code).status for code in (far, near)] == [302, 302]
+
+
+def test_a_shard_that_fails_keeps_no_other_from_blocking_a_users_links(breakable):
+    user = breakable.new_user()
+    code = breakable.link_on("shard1", user)["code"]
+    breakable.sql("shard0", "RENAME TABLE links TO links_away")
+    try:
+        assert breakable.ctl("user", "disable", user.name, "--block-links", check=False).returncode
+    finally:
+        breakable.sql("shard0", "RENAME TABLE links_away TO links")
+    user.visit(code).expect(403)
