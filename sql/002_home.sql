@@ -3,8 +3,8 @@
 CREATE TABLE IF NOT EXISTS installation (
     one          TINYINT NOT NULL PRIMARY KEY DEFAULT 1,
     ready        BOOLEAN NOT NULL,   -- every shard has been given its first buckets
-    revision     BIGINT NOT NULL,    -- grows when the keys, shard map, domains or epoch change
-    cache_epoch  INT UNSIGNED NOT NULL, -- part of every Redis key: a new one empties the cache
+    revision     BIGINT NOT NULL,    -- grows when the shard map, domains or epoch change
+    cache_epoch  INT UNSIGNED NOT NULL, -- in each link's Redis key: a new one empties the cache
     code_key     BINARY(16) NOT NULL,   -- of the permutation that makes codes
     address_key  BINARY(16) NOT NULL,   -- of the hash that hides addresses in rate limits
     code_counter BIGINT NOT NULL     -- the first number that has not been leased

@@ -71,7 +71,7 @@ CREATE TABLE IF NOT EXISTS link_totals (
     KEY by_owner (owner, clicks, bucket, link_id, bot_clicks) -- covers a user's totals
 ) ENGINE = InnoDB;
 
--- Links whose alias was created again. Cleanup removes their stats.
+-- Links that were purged, or whose alias was created again. Cleanup removes their stats.
 CREATE TABLE IF NOT EXISTS retired_links (
     bucket     SMALLINT UNSIGNED NOT NULL,
     link_id    BIGINT NOT NULL,

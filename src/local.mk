@@ -51,6 +51,7 @@ util = \
 	src/util/timestamp.c src/util/timestamp.h
 
 link = \
+	src/link/bucket_set.c src/link/bucket_set.h \
 	src/link/code.c src/link/code.h \
 	src/link/host.c src/link/host.h \
 	src/link/labels.c src/link/labels.h \
@@ -73,13 +74,14 @@ store = \
 	src/store/click_stats.c src/store/click_stats.h \
 	src/store/click_sums.c src/store/click_sums.h \
 	src/store/connection.c src/store/connection.h \
-	src/store/counter.c src/store/counter.h \
 	src/store/db.c src/store/db.h \
 	src/store/directory.c src/store/directory.h \
+	src/store/directory_file.c src/store/directory_file.h \
 	src/store/export_pages.c src/store/export_pages.h \
 	src/store/handover.c src/store/handover.h \
 	src/store/imported_totals.c src/store/imported_totals.h \
 	src/store/inspection.c src/store/inspection.h \
+	src/store/installation.c src/store/installation.h \
 	src/store/job_runs.c src/store/job_runs.h \
 	src/store/journal.c src/store/journal.h \
 	src/store/keys.c src/store/keys.h \
@@ -89,6 +91,7 @@ store = \
 	src/store/links.c src/store/links.h \
 	src/store/log_trim.c src/store/log_trim.h \
 	src/store/mover.c src/store/mover.h \
+	src/store/option_file.c src/store/option_file.h \
 	src/store/owner_walk.c src/store/owner_walk.h \
 	src/store/restore.c src/store/restore.h \
 	src/store/routing.c src/store/routing.h \
@@ -141,9 +144,11 @@ service = \
 	src/service/accounts.c src/service/accounts.h \
 	src/service/browse.c src/service/browse.h \
 	src/service/cleanup.c src/service/cleanup.h \
+	src/service/click_tail.c src/service/click_tail.h \
 	src/service/codes.c src/service/codes.h \
 	src/service/commons.c src/service/commons.h \
 	src/service/domains.c src/service/domains.h \
+	src/service/gate.c src/service/gate.h \
 	src/service/inspect.c src/service/inspect.h \
 	src/service/keys.c src/service/keys.h \
 	src/service/limits.c src/service/limits.h \
@@ -159,6 +164,7 @@ service = \
 	src/service/resolve.c src/service/resolve.h \
 	src/service/scan.c src/service/scan.h \
 	src/service/service.c src/service/service.h \
+	src/service/shard_status.c src/service/shard_status.h \
 	src/service/short_url.c src/service/short_url.h \
 	src/service/shorten.c src/service/shorten.h \
 	src/service/stats.c src/service/stats.h \
@@ -190,10 +196,10 @@ http = \
 	src/http/handle_account.c src/http/handle_account.h \
 	src/http/handle_browse.c src/http/handle_browse.h \
 	src/http/handle_bulk.c src/http/handle_bulk.h \
-	src/http/handle_links.c src/http/handle_links.h \
 	src/http/handle_manage.c src/http/handle_manage.h \
 	src/http/handle_metrics.c src/http/handle_metrics.h \
 	src/http/handle_openapi.c src/http/handle_openapi.h \
+	src/http/handle_shorten.c src/http/handle_shorten.h \
 	src/http/handle_site.c src/http/handle_site.h \
 	src/http/handle_stats.c src/http/handle_stats.h \
 	src/http/handle_users.c src/http/handle_users.h \
@@ -208,7 +214,6 @@ http = \
 	src/http/yourls_format.c src/http/yourls_format.h
 
 server = \
-	src/server/account.c src/server/account.h \
 	src/server/call.c src/server/call.h \
 	src/server/fastcgi.c src/server/fastcgi.h \
 	src/server/generation.c src/server/generation.h \
@@ -217,6 +222,7 @@ server = \
 	src/server/listener.c src/server/listener.h \
 	src/server/master.c src/server/master.h \
 	src/server/refresher.c src/server/refresher.h \
+	src/server/system_user.c src/server/system_user.h \
 	src/server/worker.c src/server/worker.h
 
 doctor = \

@@ -33,7 +33,7 @@ static void read_info(redisContext *context, struct arena *arena, struct redis_r
     report->replicas = strtoll(info_field(info, "connected_slaves", arena), NULL, 10);
 }
 
-struct redis_report inspect_redis(const struct settings *settings, struct arena *arena)
+struct redis_report redis_report_take(const struct settings *settings, struct arena *arena)
 {
     struct dialer dialer = {settings};
     struct address address;
@@ -53,7 +53,8 @@ struct redis_report inspect_redis(const struct settings *settings, struct arena 
     return report;
 }
 
-const char *inspect_sentinel(const struct settings *settings, size_t index, struct arena *arena)
+const char *redis_report_sentinel(const struct settings *settings, size_t index,
+                                  struct arena *arena)
 {
     struct dialer dialer = {settings, .sentinel_index = index};
     if (!dialer_connect_sentinel(&dialer))

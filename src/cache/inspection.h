@@ -11,9 +11,10 @@ struct redis_report {
     int64_t replicas;
 };
 
-struct redis_report inspect_redis(const struct settings *settings, struct arena *arena);
+struct redis_report redis_report_take(const struct settings *settings, struct arena *arena);
 
 /* NULL if that one of redis.sentinels could start a failover; otherwise why not. */
-const char *inspect_sentinel(const struct settings *settings, size_t index, struct arena *arena);
+const char *redis_report_sentinel(const struct settings *settings, size_t index,
+                                  struct arena *arena);
 
 #endif

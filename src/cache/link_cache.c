@@ -3,15 +3,13 @@
 #include <hiredis.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "cache/entry.h"
 #include "link/code.h"
 
 enum { PUT_PIECE = 128 };
 
-/* Scripts are sent whole each time: they are short, and Redis forgets them when it restarts.
- * In this one the first `count` keys get the first `count` values, and a lifetime follows those. */
+/* The first `count` keys get the first `count` values, and a lifetime follows those. */
 #define SET_IF_NEWER                                                                  \
     "for i = 1, count do "                                                            \
     "local old = redis.call('GETRANGE', KEYS[i], 0, 7) "                              \
@@ -40,13 +38,6 @@ static void add_position_key(struct link_cache cache, const char *shard)
     char name[sizeof "brevis:ffffffff:replayed:" + SHARD_NAME_MAX];
     snprintf(name, sizeof name, "brevis:%08" PRIx32 ":replayed:%s", cache.epoch, shard);
     redis_add_text(cache.redis, name);
-}
-
-static void start_script(struct link_cache cache, const char *script, size_t key_count)
-{
-    redis_add_text(cache.redis, "EVAL");
-    redis_add_text(cache.redis, script);
-    redis_add_number(cache.redis, (int64_t)key_count);
 }
 
 static void add_lifetime(struct link_cache cache)
@@ -83,7 +74,7 @@ static void add_entry(struct link_cache cache, const struct link *link, usec rea
 static void put_if_newer(struct link_cache cache, const struct link *const *links, size_t count,
                          usec read_at)
 {
-    start_script(cache, put_script, count);
+    redis_start_script(cache.redis, put_script, count);
     for (size_t i = 0; i < count; i++)
         add_link_key(cache, links[i]->key);
     for (size_t i = 0; i < count; i++)
@@ -133,7 +124,7 @@ void link_cache_prolong(struct link_cache cache, const struct link_key *keys, si
 {
     if (!count || redis_is_down(cache.redis))
         return;
-    start_script(cache, prolong_script, count);
+    redis_start_script(cache.redis, prolong_script, count);
     for (size_t i = 0; i < count; i++)
         add_link_key(cache, keys[i]);
     add_lifetime(cache);
@@ -162,7 +153,7 @@ bool link_cache_position(struct link_cache cache, const char *shard, int64_t *po
 bool link_cache_replay(struct link_cache cache, const char *shard, int64_t from, int64_t to,
                        const struct link *links, size_t count)
 {
-    start_script(cache, replay_script, count + 1);
+    redis_start_script(cache.redis, replay_script, count + 1);
     for (size_t i = 0; i < count; i++)
         add_link_key(cache, links[i].key);
     add_position_key(cache, shard);

@@ -34,7 +34,7 @@ void link_cache_prolong(struct link_cache cache, const struct link_key *keys, si
 MUST_CHECK bool link_cache_position(struct link_cache cache, const char *shard, int64_t *position);
 
 /* Outdates the entries older than these links' versions and moves the position on, in one step, if
- * the position is still `from`. */
+ * the position is still `from`. It is tried even with the breaker open. */
 MUST_CHECK bool link_cache_replay(struct link_cache cache, const char *shard, int64_t from,
                                   int64_t to, const struct link *links, size_t count);
 

@@ -140,6 +140,13 @@ void redis_add_number(struct redis *redis, int64_t number)
     redis_add(redis, text, (size_t)snprintf(text, sizeof text, "%lld", (long long)number));
 }
 
+void redis_start_script(struct redis *redis, const char *script, size_t key_count)
+{
+    redis_add_text(redis, "EVAL");
+    redis_add_text(redis, script);
+    redis_add_number(redis, (int64_t)key_count);
+}
+
 void redis_end_command(struct redis *redis)
 {
     add_head(&redis->commands, '*', redis->argument_count);
@@ -239,9 +246,7 @@ bool redis_probe(struct redis *redis)
     }
 
     bool was_down = redis_is_down(redis);
-    redis_add_text(redis, "EVAL");
-    redis_add_text(redis, PROBE_SCRIPT);
-    redis_add_number(redis, 1);
+    redis_start_script(redis, PROBE_SCRIPT, 1);
     redis_add_text(redis, PROBE_KEY);
     if (!redis_send(redis))
         return false;

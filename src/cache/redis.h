@@ -40,6 +40,9 @@ void redis_add(struct redis *redis, const void *bytes, size_t length);
 void redis_add_text(struct redis *redis, const char *text);
 void redis_add_number(struct redis *redis, int64_t number);
 
+/* Starts one that runs a script. That is sent whole, since Redis forgets it when it restarts. */
+void redis_start_script(struct redis *redis, const char *script, size_t key_count);
+
 /* Sends the command, even if the breaker is open. The reply lasts until the next; NULL if there is
  * none. It may be sent twice, or run although it timed out. */
 const struct redisReply *redis_send(struct redis *redis);

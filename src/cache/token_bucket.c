@@ -64,9 +64,7 @@ struct allowance token_bucket_take(struct redis *redis, struct shared_table *loc
         size_t start = sizeof "brevis:limit:" - 1;
         sodium_bin2hex(key + start, sizeof key - start, bucket->name, sizeof bucket->name);
 
-        redis_add_text(redis, "EVAL");
-        redis_add_text(redis, take_script);
-        redis_add_number(redis, 1);
+        redis_start_script(redis, take_script, 1);
         redis_add_text(redis, key);
         redis_add_number(redis, credit_of(bucket));
         redis_add_number(redis, cost * bucket->interval);

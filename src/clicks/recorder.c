@@ -42,8 +42,11 @@ void recorder_add(struct recorder *recorder, const struct link *link, struct vis
         .link_id = link->id,
         .key = link->key,
         .bot = agent.bot,
-        .traits = {referrer.name, *country.code ? country.code : NAME_UNKNOWN, agent.browser,
-                   agent.system, agent.device},
+        .traits[TRAIT_REFERRER] = referrer.name,
+        .traits[TRAIT_COUNTRY] = *country.code ? country.code : NAME_UNKNOWN,
+        .traits[TRAIT_BROWSER] = agent.browser,
+        .traits[TRAIT_SYSTEM] = agent.system,
+        .traits[TRAIT_DEVICE] = agent.device,
     };
     spool_add(recorder->spool, &click);
 }

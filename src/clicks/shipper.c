@@ -11,7 +11,6 @@
 #include "util/log.h"
 
 #define SHIFT SECOND
-#define WARNING_INTERVAL MINUTE
 
 /* An empty file that is younger than this may be one that a worker is about to lock. */
 #define EMPTY_FOR_GOOD (10 * MINUTE)
@@ -34,16 +33,14 @@ struct parcel {
 static bool complain(const char *path)
 {
     static _Thread_local usec quiet_until;
-    if (clock_steady() >= quiet_until) {
+    if (clock_is_due(&quiet_until, MINUTE))
         log_warning("clicks cannot be shipped: %s: %s", path, strerror(errno));
-        quiet_until = clock_steady() + WARNING_INTERVAL;
-    }
     return false;
 }
 
 static bool is_usable(const struct shift *shift, int shard)
 {
-    return !shift->failed[shard] && !breaker_is_open(&shift->store->commons->health[shard].breaker);
+    return !shift->failed[shard] && !store_shard_is_down(shift->store, shard);
 }
 
 /* Logs fill in proportion to their shards' buckets, and a drained shard gets nothing. All nodes use

@@ -19,7 +19,6 @@
 #define SEAL_AFTER_MIN (250 * MILLISECOND)
 #define SEAL_AFTER_MAX MINUTE
 #define SEAL_AFTER_PER_WAITING (50 * MILLISECOND)
-#define WARNING_INTERVAL MINUTE
 
 /* The most workers that a node has unless server.workers asks for more. */
 enum { USUAL_WRITERS = 8 };
@@ -167,11 +166,9 @@ static void write_added(struct spool *spool)
     if (cause) {
         click_count_whole(spool->added.bytes, written, &kept);
         atomic_fetch_add(&spool->gauge->dropped, (uint64_t)(spool->added_count - kept));
-        if (clock_steady() >= spool->warn_at) {
+        if (clock_is_due(&spool->warn_at, MINUTE))
             log_warning("clicks are being dropped, %" PRIu64 " so far: the spool %s: %s",
                         atomic_load(&spool->gauge->dropped), spool->folder, cause);
-            spool->warn_at = clock_steady() + WARNING_INTERVAL;
-        }
         if (spool->segment_size) /* nothing may follow a torn click */
             seal(spool);
     }

@@ -6,11 +6,8 @@
 static bool put(struct invocation *invocation, bool removed)
 {
     struct refusal refusal;
-    if (!domains_put(invocation->service, invocation->operands.items[0], removed, &refusal))
-        return command_refused(&refusal);
-    /* A node that does not know a domain yet would look for its links under the default one. */
-    clock_sleep(DOMAINS_SPREAD);
-    return true;
+    return domains_put(invocation->service, invocation->operands.items[0], removed, &refusal) ||
+           command_refused(&refusal);
 }
 
 static bool add(struct invocation *invocation)

@@ -6,8 +6,8 @@
 #include "cmd/brevisctl.h"
 #include "cmd/ctl_shard.h"
 #include "service/recovery.h"
+#include "store/option_file.h"
 #include "store/schema.h"
-#include "util/address.h"
 #include "util/file.h"
 #include "util/log.h"
 
@@ -21,35 +21,6 @@ static bool with_store(struct invocation *invocation,
     return done;
 }
 
-static void add_option(struct buffer *file, const char *name, const char *value)
-{
-    buffer_format(file, "%s = \"", name);
-    for (; *value; value++) {
-        if (*value == '"' || *value == '\\')
-            buffer_add_char(file, '\\');
-        buffer_add_char(file, *value);
-    }
-    buffer_add_text(file, "\"\n");
-}
-
-static void add_login(struct buffer *file, const struct settings *settings, const char *host)
-{
-    struct address address;
-    if (!address_parse(host, MYSQL_DEFAULT_PORT, &address))
-        log_panic("the settings let a bad host through");
-    buffer_add_text(file, "[client]\n");
-    add_option(file, "user", settings->mysql.user);
-    add_option(file, "password", settings->mysql.password);
-    add_option(file, "protocol", address.port ? "tcp" : "socket");
-    add_option(file, address.port ? "host" : "socket", address.name);
-    if (address.port)
-        buffer_format(file, "port = %d\n", address.port);
-    bool tls = settings->mysql.tls && address.port;
-    buffer_add_text(file, tls ? "ssl\nssl-verify-server-cert\n" : "skip-ssl\n");
-    if (tls && *settings->mysql.tls_ca)
-        add_option(file, "ssl-ca", settings->mysql.tls_ca);
-}
-
 static bool write_login(struct invocation *invocation, struct store *store, int index)
 {
     const struct shard_settings *shard = &store->settings->shards[index];
@@ -58,8 +29,7 @@ static bool write_login(struct invocation *invocation, struct store *store, int 
     const char *path =
         arena_format(&invocation->arena, "%s/%s.cnf", invocation->operands.items[0], shard->name);
     struct buffer file = {0};
-    add_login(&file, store->settings,
-              shard->hosts.items[atomic_load(&store->commons->health[index].host)]);
+    option_file_add_login(&file, store, index);
     bool written = file_replace(path, file.bytes, file.length);
     if (written)
         printf("%s %s\n", shard->name, shard->database);

@@ -5,14 +5,9 @@
 #include <stdlib.h>
 
 #include "cmd/brevisctl.h"
-#include "service/move_plan.h"
 #include "service/reshard.h"
-#include "store/census.h"
-#include "store/click_progress.h"
+#include "service/shard_status.h"
 #include "util/log.h"
-
-/* A mover shows itself to the shard that it works on about once a second. */
-#define MOVER_SILENCE (15 * SECOND)
 
 bool shards_named(const struct settings *settings, struct text_list names, uint64_t *shards)
 {
@@ -30,28 +25,27 @@ bool shards_named(const struct settings *settings, struct text_list names, uint6
 
 /* Status */
 
-/* When a drained shard can go: see docs/sharding.md. */
-static const char *describe_drained(struct invocation *invocation, int index,
-                                    const struct shard_census *shard)
+static const char *describe_drained(struct invocation *invocation, const struct census *census,
+                                    int index)
 {
-    const struct service *service = invocation->service;
-    if (shard->owned.count || shard->given_up.count)
-        return "draining";
-    if (index == 0)
-        return "drained; stays as home";
-    if (click_progress_find_unread(service->store, index) != LOOKUP_ABSENT)
-        return "drained; keep it until brevis-aggregate has read its clicks";
-    usec wait = shard->last_change_at + service->settings->redis.lifetime - clock_now();
-    if (wait > 0)
-        return arena_format(&invocation->arena,
-                            "drained; keep it %" PRId64
-                            " s more, until every cache has its changes",
-                            wait / SECOND + 1);
-    return "drained; may be removed";
+    static const char *const stages[] = {
+        [DRAIN_MOVING] = "draining",
+        [DRAIN_HOME] = "drained; stays as home",
+        [DRAIN_CLICKS] = "drained; keep it until brevis-aggregate has read its clicks",
+        [DRAIN_DONE] = "drained; may be removed",
+    };
+    usec wait;
+    enum drain_stage stage = shard_status_of_drain(invocation->service, census, index, &wait);
+    if (stage != DRAIN_CHANGES)
+        return stages[stage];
+    return arena_format(&invocation->arena,
+                        "drained; keep it %" PRId64 " s more, until every cache has its changes",
+                        wait / SECOND + 1);
 }
 
-static void print_shard(struct invocation *invocation, int index, const struct shard_census *shard)
+static void print_shard(struct invocation *invocation, const struct census *census, int index)
 {
+    const struct shard_census *shard = &census->shards[index];
     printf("%-16s ", invocation->service->settings->shards[index].name);
     if (!shard->answered) {
         printf("%7s %12s %9s  down\n", "-", "-", "-");
@@ -59,40 +53,24 @@ static void print_shard(struct invocation *invocation, int index, const struct s
     }
     const char *role = index == 0 ? "home" : shard->owned.count ? "in use" : "empty";
     printf("%7d %12" PRId64 " %9" PRId64 "  %s\n", shard->owned.count, shard->links,
-           shard->bytes >> 20, shard->drained ? describe_drained(invocation, index, shard) : role);
+           shard->bytes >> 20, shard->drained ? describe_drained(invocation, census, index) : role);
 }
 
-static void print_outlook(const struct census *census)
+static void print_outlook(struct shard_outlook outlook)
 {
-    uint64_t drained = 0;
-    usec seen_at = 0;
-    int leftovers = 0, strays = 0;
-    for (int i = 0; i < census->shard_count; i++) {
-        drained |= (uint64_t)census->shards[i].drained << i;
-        seen_at = GREATER(seen_at, census->shards[i].mover_seen_at);
-        leftovers += census->shards[i].leftovers.count;
-    }
-    uint8_t shard_of[BUCKET_COUNT];
-    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        int owner = 0;
-        strays += census_owners(census, (uint16_t)bucket, &owner) != 1;
-        shard_of[bucket] = (uint8_t)owner;
-    }
-    bool has_room = __builtin_popcountll(drained) < census->shard_count;
-    int due = has_room ? move_plan(shard_of, census->shard_count, drained, true) : 0;
-
-    if (clock_now() - seen_at < MOVER_SILENCE)
+    if (outlook.is_moving)
         puts("A move is under way, or has just been cut short.");
-    else if (seen_at)
+    else if (outlook.was_cut_short)
         puts("A move was cut short: run it again.");
-    else if (strays)
+    else if (outlook.strays)
         printf("%d buckets have no owner here, or two: the settings lack a shard, or a restore was "
                "not finished.\n",
-               strays);
-    else if (due)
-        printf("brevisctl shard rebalance would move %d buckets.\n", due);
-    else if (leftovers)
-        printf("brevisctl shard rebalance would remove old copies of %d buckets.\n", leftovers);
+               outlook.strays);
+    else if (outlook.due)
+        printf("brevisctl shard rebalance would move %d buckets.\n", outlook.due);
+    else if (outlook.leftovers)
+        printf("brevisctl shard rebalance would remove old copies of %d buckets.\n",
+               outlook.leftovers);
     else
         puts("The shards are balanced.");
 }
@@ -102,10 +80,10 @@ static bool show_status(struct invocation *invocation)
     struct census *census = census_take(invocation->service->store);
     printf("%-16s %7s %12s %9s  %s\n", "SHARD", "BUCKETS", "LINKS (EST.)", "MB", "STATE");
     for (int i = 0; i < census->shard_count; i++)
-        print_shard(invocation, i, &census->shards[i]);
+        print_shard(invocation, census, i);
     bool complete = census->all_answered;
     if (complete)
-        print_outlook(census);
+        print_outlook(shard_status_outlook(census));
     free(census);
     return complete;
 }

@@ -5,7 +5,7 @@ static void examine_sentinels(struct doctor *doctor)
 {
     struct text_list sentinels = doctor->settings->redis.sentinels;
     for (size_t i = 0; i < sentinels.count; i++) {
-        const char *failure = inspect_sentinel(doctor->settings, i, doctor->arena);
+        const char *failure = redis_report_sentinel(doctor->settings, i, doctor->arena);
         if (failure)
             doctor_find(doctor, VERDICT_FAULT,
                         "start every Sentinel, and check redis.sentinel_name and "
@@ -43,7 +43,7 @@ static void examine_eviction(struct doctor *doctor, const struct redis_report *r
 void doctor_examine_redis(struct doctor *doctor)
 {
     examine_sentinels(doctor);
-    struct redis_report redis = inspect_redis(doctor->settings, doctor->arena);
+    struct redis_report redis = redis_report_take(doctor->settings, doctor->arena);
     if (redis.failure) {
         doctor_find(doctor, VERDICT_FAULT,
                     "start it, and check [redis] in the settings: it must be a primary that runs "

@@ -2,13 +2,14 @@
 #include <stdlib.h>
 
 #include "doctor/doctor.h"
+#include "server/housekeeper.h"
 #include "server/lanes.h"
 #include "server/master.h"
 #include "store/inspection.h"
 #include "store/schema.h"
 
-/* Connections to one shard, beside those of the workers' lanes. */
-enum { FOR_REFRESHER = 1, FOR_HOUSEKEEPER = 4, FOR_TOOLS = 10 };
+/* Connections to one shard, beside those of the workers' lanes and the housekeeper. */
+enum { FOR_REFRESHER = 1, FOR_TOOLS = 10 };
 
 enum { PACKET_MIN = 64 * 1024 * 1024 };
 
@@ -109,7 +110,8 @@ static void examine_connections(struct doctor *doctor, const struct host *host)
     long long shards = 0, workers = master_worker_count(settings);
     for (int i = 0; i < settings->shard_count; i++)
         shards += text_list_has(settings->shards[i].hosts, host->address);
-    long long of_node = workers * (lanes_connections(settings) + FOR_REFRESHER) + FOR_HOUSEKEEPER;
+    long long of_node =
+        workers * (lanes_connections(settings) + FOR_REFRESHER) + housekeeper_connections();
     long long needed = shards * (doctor->nodes * of_node + FOR_TOOLS);
     long long in_reload = needed + shards * of_node; /* old and new workers overlap */
 
@@ -193,7 +195,7 @@ static bool examine_shard(struct doctor *doctor, const struct shard_settings *sh
         struct host *host = arena_new(doctor->arena, 1, sizeof *host);
         host->address = shard->hosts.items[i];
         host->title = arena_format(doctor->arena, "shard %s at %s", shard->name, host->address);
-        host->report = inspect_host(doctor->settings, shard, i, doctor->arena);
+        host->report = host_report_take(doctor->settings, shard, i, doctor->arena);
         read_only += !host->report.failure && !has(host, "read_only", "OFF");
         if (!examine_host(doctor, shard, host))
             continue;

@@ -56,7 +56,7 @@ void doctor_examine_site(struct doctor *doctor)
     struct link link;
     for (int shard = 0; shard < doctor->settings->shard_count; shard++) {
         if (doctor->usable[shard] &&
-            inspect_recent_link(doctor->service->store->shards[shard], doctor->arena, &link)) {
+            inspection_find_link(doctor->service->store->shards[shard], doctor->arena, &link)) {
             examine_redirect(doctor, &link);
             return;
         }

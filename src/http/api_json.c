@@ -6,15 +6,6 @@
 #include "service/domains.h"
 #include "util/timestamp.h"
 
-static json_object *tags_json(const struct link *link, struct arena *arena)
-{
-    struct text_list tags = labels_split_tags(link->tags, arena);
-    json_object *array = json_object_new_array_ext((int)tags.count + 1);
-    for (size_t i = 0; i < tags.count; i++)
-        json_object_array_add(array, json_object_new_string(tags.items[i]));
-    return array;
-}
-
 json_object *link_json(const struct service *service, const struct link *link, struct arena *arena)
 {
     usec now = clock_now();
@@ -28,7 +19,7 @@ json_object *link_json(const struct service *service, const struct link *link, s
     json_add(json, "startsAt", json_time_or_null(link->starts_at));
     json_add(json, "expiresAt", json_time_or_null(link->expires_at));
     json_add(json, "title", json_text_or_null(link->title));
-    json_add(json, "tags", tags_json(link, arena));
+    json_add(json, "tags", json_text_array(labels_split_tags(link->tags, arena)));
     json_add_flag(json, "permanent", link->permanent);
     json_add_flag(json, "forwardQuery", link->forward_query);
     json_add(json, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);

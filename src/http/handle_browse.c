@@ -99,10 +99,9 @@ void handle_totals(struct exchange *ex)
         !input_number(&query, "limit", 1, TOP_MAX, &limit, &refusal) ||
         !read_owner(ex, &query, "", &owner, &refusal) ||
         !browse_ranked(ex->service, owner, ORDER_MOST_CLICKED, (size_t)limit, &ex->arena, &top,
-                       &refusal)) {
+                       &refusal) ||
+        !browse_totals(ex->service, owner, &tally, &refusal)) {
         respond_refusal(ex, &refusal);
-    } else if (!link_tally_all(ex->service->store, owner, &tally)) {
-        respond_unavailable(ex);
     } else {
         json_object *json = json_object_of("links", json_object_new_int64(tally.links));
         json_add_clicks(json, tally.count);
@@ -129,10 +128,9 @@ void handle_list_tags(struct exchange *ex)
     struct tag_tally *tags;
     size_t count;
     struct refusal refusal;
-    if (!exchange_query(ex, &query, &refusal) || !read_owner(ex, &query, "", &owner, &refusal))
+    if (!exchange_query(ex, &query, &refusal) || !read_owner(ex, &query, "", &owner, &refusal) ||
+        !browse_tags(ex->service, owner, &ex->arena, &tags, &count, &refusal))
         respond_refusal(ex, &refusal);
-    else if (!link_tally_tags(ex->service->store, owner, &ex->arena, &tags, &count))
-        respond_unavailable(ex);
     else
         respond_json(ex, 200, json_object_of("tags", tags_json(tags, count)));
 }

@@ -68,7 +68,7 @@ static json_object *shorten_valid(struct exchange *ex, struct shortening *all, s
         else
             valid[valid_count++] = &all[i];
     }
-    shorten_many(ex->service, valid, valid_count);
+    shorten_spread(ex->service, valid, valid_count);
 
     json_object *results = json_object_new_array();
     for (size_t i = 0; i < count; i++)

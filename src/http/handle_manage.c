@@ -54,6 +54,17 @@ void handle_patch_link(struct exchange *ex)
     respond_with_link(ex, patch);
 }
 
+void handle_delete(struct exchange *ex)
+{
+    struct link_access access;
+    struct link link;
+    struct refusal refusal;
+    if (exchange_link_access(ex, &access, &refusal) && manage_delete(access, &link, &refusal))
+        respond_json(ex, 200, link_json(ex->service, &link, &ex->arena));
+    else
+        respond_refusal(ex, &refusal);
+}
+
 static bool block(struct exchange *ex, struct link_access access, struct link *link,
                   struct refusal *refusal)
 {

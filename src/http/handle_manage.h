@@ -1,4 +1,4 @@
-/* /api/links/{code} and what is below it. */
+/* /api/links/{code} and what is below it, and DELETE /{code}. */
 #ifndef HTTP_HANDLE_MANAGE_H
 #define HTTP_HANDLE_MANAGE_H
 
@@ -6,6 +6,7 @@
 
 void handle_get_link(struct exchange *ex);
 void handle_patch_link(struct exchange *ex);
+void handle_delete(struct exchange *ex);
 void handle_qr(struct exchange *ex);
 
 /* PUT blocks, and DELETE unblocks. */

@@ -41,7 +41,7 @@ void handle_ready(struct exchange *ex)
     const struct service *service = ex->service;
     int backends = service->settings->shard_count + 1, down = redis_is_down(service->redis);
     for (int shard = 0; shard < service->settings->shard_count; shard++)
-        down += breaker_is_open(&service->commons->store->health[shard].breaker);
+        down += store_shard_is_down(service->store, shard);
 
     if (down == backends || !service_directory(service)->revision)
         respond_unavailable(ex);

@@ -1,7 +1,6 @@
 #include "http/handle_stats.h"
 
-#include <strings.h>
-
+#include "http/inputs.h"
 #include "http/respond.h"
 #include "service/domains.h"
 #include "service/stats.h"
@@ -31,12 +30,13 @@ static bool read_moment(struct exchange *ex, const struct form *query, const cha
 static bool read_range(struct exchange *ex, struct stats_range *range, struct refusal *refusal)
 {
     struct form query;
-    if (!exchange_query(ex, &query, refusal))
+    enum { HOURLY, DAILY };
+    static const char *const intervals[] = {[HOURLY] = "hour", [DAILY] = "day", NULL};
+    int interval = DAILY;
+    if (!exchange_query(ex, &query, refusal) ||
+        !input_choice(&query, "interval", intervals, &interval, refusal))
         return false;
-    const char *interval = form_get(&query, "interval");
-    range->span = strcasecmp(interval, "hour") == 0 ? HOUR : DAY;
-    if (range->span == DAY && *interval && strcasecmp(interval, "day") != 0)
-        return refuse(refusal, PROBLEM_BAD_PARAMETER, "interval must be hour or day");
+    range->span = interval == HOURLY ? HOUR : DAY;
     return read_moment(ex, &query, "from", "T00:00:00Z", &range->from, refusal) &&
            read_moment(ex, &query, "to", "T23:59:59.999999Z", &range->to, refusal);
 }

@@ -7,6 +7,7 @@
 #include "link/code.h"
 #include "link/long_url.h"
 #include "service/domains.h"
+#include "service/gate.h"
 #include "service/limits.h"
 #include "util/memory.h"
 
@@ -108,7 +109,7 @@ static bool use_click(struct exchange *ex)
     struct link_lookup *lookup = &ex->visit.lookup;
     struct link_access access = {.service = ex->service, .key = lookup->key, .arena = &ex->arena};
     bool granted;
-    lookup->result = manage_use_click(access, &lookup->link, &granted);
+    lookup->result = gate_use_click(access, &lookup->link, &granted);
     if (!granted && is_live(ex))
         respond_unavailable(ex); /* it was changed just now; the next try will see how */
     return granted;

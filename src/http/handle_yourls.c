@@ -1,7 +1,6 @@
 #include "http/handle_yourls.h"
 
 #include "http/access.h"
-#include "http/api_json.h"
 #include "http/inputs.h"
 #include "http/respond.h"
 #include "http/yourls_format.h"
@@ -12,6 +11,7 @@
 #include "service/short_url.h"
 #include "service/shorten.h"
 #include "service/target.h"
+#include "util/json.h"
 #include "util/timestamp.h"
 
 /* The YOURLS whose API this is. Clients decide by it what they may ask for. */
@@ -104,7 +104,7 @@ static bool do_shorturl(struct yourls *call)
     struct link *link = &shortening.insert.link;
     if (!read_new_link(call, link))
         return false;
-    shorten_many(call->ex->service, &(struct shortening *){&shortening}, 1);
+    shorten_spread(call->ex->service, &(struct shortening *){&shortening}, 1);
     call->refusal = shortening.refusal;
     if (call->refusal.problem)
         return call->refusal.problem == PROBLEM_ALIAS_TAKEN &&
@@ -184,8 +184,8 @@ static int64_t owner_of(const struct yourls *call)
 static bool add_totals(struct yourls *call, const char *name)
 {
     struct link_tally tally;
-    if (!link_tally_all(call->ex->service->store, owner_of(call), &tally))
-        return refuse_unavailable(&call->refusal);
+    if (!browse_totals(call->ex->service, owner_of(call), &tally, &call->refusal))
+        return false;
     json_object *json = json_object_of("total_links", json_object_new_int64(tally.links));
     json_add_number(json, "total_clicks", tally.count.clicks);
     json_add(call->answer, name, json);

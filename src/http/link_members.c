@@ -1,7 +1,5 @@
 #include "http/link_members.h"
 
-#include <strings.h>
-
 #include "link/code.h"
 #include "link/labels.h"
 #include "service/domains.h"

@@ -8,7 +8,7 @@
 /* Reading these then takes tens of milliseconds. */
 bool link_members_have_password(json_object *members);
 
-/* Gives a link that is ready for shorten_many, with its text in arena. */
+/* Gives a link that is ready for shorten_spread, with its text in arena. */
 MUST_CHECK bool link_members_read_new(const struct service *service, struct body body,
                                       int64_t owner, struct arena *arena, struct link *link,
                                       struct refusal *refusal);

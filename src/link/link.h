@@ -20,7 +20,7 @@ struct link_key {
 enum link_state {
     LINK_KEPT = 0,
     LINK_DELETED = 1,
-    LINK_PURGED = 2, /* only the key, id, owner, version and dates are left */
+    LINK_PURGED = 2, /* only the key, id, owner, version, block and dates are left */
 };
 
 /* Who blocked the link. These numbers are stored. */

@@ -72,12 +72,17 @@ static const char *add_authority(const char *authority, size_t length, struct bu
     return NULL;
 }
 
+bool long_url_is_web(const char *url)
+{
+    return strncasecmp(url, "http:", 5) == 0 || strncasecmp(url, "https:", 6) == 0;
+}
+
 static const char *encode(const char *url, struct text_list more_schemes, struct arena *arena,
                           struct buffer *out)
 {
     size_t length = long_url_scheme_length(url);
     const char *scheme = arena_copy(arena, url, length);
-    bool web = strcasecmp(scheme, "http") == 0 || strcasecmp(scheme, "https") == 0;
+    bool web = long_url_is_web(url);
     if (!web && !text_list_has(more_schemes, scheme)) {
         bool is_host_and_port = length && isdigit((unsigned char)url[length + 1]);
         return !length || is_host_and_port ? "has no scheme: start it with https://"

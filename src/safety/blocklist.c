@@ -2,13 +2,13 @@
  * as one 64-bit hash, in which each step's hash is the key of the next, so a walk along a URL
  * meets the hash of every entry that covers it. */
 #include "safety/blocklist.h"
-#include "link/long_url.h"
 
 #include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "link/long_url.h"
 #include "safety/feed.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -70,8 +70,7 @@ static bool walk_on(struct walk *walk)
 
 static int compare_hashes(const void *a, const void *b)
 {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
+    return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 static bool covers_on_host(const struct blocklist *list, const char *host, const char *steps)

@@ -9,11 +9,6 @@
 #include "util/network.h"
 #include "util/text.h"
 
-bool canonical_is_web(const char *url)
-{
-    return strncasecmp(url, "http:", 5) == 0 || strncasecmp(url, "https:", 6) == 0;
-}
-
 /* Decodes at the end of the output, so that %252525... takes one pass. Updates *length. */
 static char *unescape(const char *bytes, size_t *length, struct arena *arena)
 {

@@ -21,7 +21,4 @@ struct canonical_url {
 MUST_CHECK bool canonical_read(const char *url, struct arena *arena,
                                struct canonical_url *canonical);
 
-/* Whether the scheme is http or https. */
-bool canonical_is_web(const char *url);
-
 #endif

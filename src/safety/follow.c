@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <strings.h>
 
 #include "link/long_url.h"
 #include "safety/canonical.h"
@@ -45,18 +44,6 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
-static void keep_header(struct fetch *fetch, const char *line, size_t length, const char *name,
-                        const char **value)
-{
-    size_t name_length = strlen(name);
-    if (length < name_length || strncasecmp(line, name, name_length) != 0)
-        return;
-    line += name_length;
-    length -= name_length;
-    text_trim(&line, &length);
-    *value = arena_copy(fetch->arena, line, length);
-}
-
 /* Ends the transfer at the end of the headers, so that no body is read. */
 static size_t take_header(char *line, size_t size, size_t count, void *context)
 {
@@ -66,10 +53,10 @@ static size_t take_header(char *line, size_t size, size_t count, void *context)
     fetch->header_bytes += length;
     if (fetch->header_bytes > HEADERS_MAX)
         return 0;
-    keep_header(fetch, line, length, "Location:", &hop->location);
-    keep_header(fetch, line, length, "Refresh:", &hop->refresh);
-    keep_header(fetch, line, length, "Content-Type:", &hop->content_type);
-    keep_header(fetch, line, length, "Content-Disposition:", &hop->disposition);
+    web_client_keep_header(line, length, "Location:", fetch->arena, &hop->location);
+    web_client_keep_header(line, length, "Refresh:", fetch->arena, &hop->refresh);
+    web_client_keep_header(line, length, "Content-Type:", fetch->arena, &hop->content_type);
+    web_client_keep_header(line, length, "Content-Disposition:", fetch->arena, &hop->disposition);
     if (length && (*line == '\r' || *line == '\n')) {
         curl_easy_getinfo(fetch->curl, CURLINFO_RESPONSE_CODE, &hop->status);
         fetch->answered = hop->status >= 200;

@@ -9,7 +9,7 @@
 enum { HOPS_MAX = 20, HOP_LENGTH_MAX = 3000 };
 
 enum trail_end {
-    TRAIL_ENDS,       /* at a page, a listed URL or an address that we may not connect to */
+    TRAIL_ENDS,       /* at a page, a listed URL, a forbidden address, a loop or HOPS_MAX */
     TRAIL_EXECUTABLE, /* at the download of a program */
     TRAIL_BROKEN,     /* for now: no answer, a server's error, or a limit of ours */
 };

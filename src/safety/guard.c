@@ -1,7 +1,5 @@
 #include "safety/guard.h"
 
-#include <string.h>
-
 #include "util/network.h"
 
 static const char *const public_networks[] = {"0.0.0.0/0", "2000::/3"};

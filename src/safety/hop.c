@@ -64,7 +64,7 @@ static const char *tidy(const char *reference, struct arena *arena)
 static const char *resolve(const char *base, const char *reference, struct arena *arena)
 {
     size_t base_scheme = long_url_scheme_length(base), scheme = long_url_scheme_length(reference);
-    if (scheme && !canonical_is_web(reference))
+    if (scheme && !long_url_is_web(reference))
         return NULL;
     const char *rest = reference + (scheme ? scheme + 1 : 0);
     if ((scheme && scheme != base_scheme) || text_starts_with(rest, "//"))

@@ -1,11 +1,7 @@
 #include "safety/own_site.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "safety/web_client.h"
 #include "util/buffer.h"
-#include "util/text.h"
 
 #define TIMEOUT (20 * SECOND)
 
@@ -19,14 +15,8 @@ struct reading {
 
 static size_t take_header(char *bytes, size_t one, size_t length, void *context)
 {
-    static const char name[] = "Location:";
     struct reading *reading = context;
-    if (length >= strlen(name) && strncasecmp(bytes, name, strlen(name)) == 0) {
-        const char *value = bytes + strlen(name);
-        size_t value_length = length - strlen(name);
-        text_trim(&value, &value_length);
-        reading->location = arena_copy(reading->arena, value, value_length);
-    }
+    web_client_keep_header(bytes, length, "Location:", reading->arena, &reading->location);
     return one * length;
 }
 

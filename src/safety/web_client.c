@@ -1,7 +1,10 @@
 #include "safety/web_client.h"
 
+#include <string.h>
+
 #include "util/log.h"
 #include "util/macros.h"
+#include "util/text.h"
 
 void web_client_library_start(void)
 {
@@ -34,4 +37,16 @@ void web_client_set_timeout(CURL *curl, usec timeout)
 {
     /* To libcurl, 0 is no limit. */
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)GREATER(timeout / MILLISECOND, 1));
+}
+
+void web_client_keep_header(const char *line, size_t length, const char *name, struct arena *arena,
+                            const char **value)
+{
+    size_t name_length = strlen(name);
+    if (length < name_length || strncasecmp(line, name, name_length) != 0)
+        return;
+    line += name_length;
+    length -= name_length;
+    text_trim(&line, &length);
+    *value = arena_copy(arena, line, length);
 }

@@ -4,6 +4,7 @@
 
 #include <curl/curl.h>
 
+#include "util/arena.h"
 #include "util/clock.h"
 
 /* Call before any thread starts, and after the last has ended. */
@@ -14,5 +15,9 @@ void web_client_library_stop(void);
 CURL *web_client_new(void);
 
 void web_client_set_timeout(CURL *curl, usec timeout);
+
+/* For a header callback: sets *value if the line starts with name, which ends with its colon. */
+void web_client_keep_header(const char *line, size_t length, const char *name, struct arena *arena,
+                            const char **value);
 
 #endif

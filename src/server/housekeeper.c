@@ -6,6 +6,7 @@
 #include "clicks/shipper.h"
 #include "service/codes.h"
 #include "service/replay.h"
+#include "store/directory_file.h"
 #include "store/handover.h"
 #include "util/memory.h"
 #include "util/thread.h"
@@ -47,7 +48,7 @@ static bool follow_home(struct servant *servant)
     if (!store_read_directory(store))
         return false;
     if (servant->saved_edition != store->edition)
-        directory_save(&store->directory, store->settings);
+        directory_file_write(&store->directory, store->settings);
     servant->saved_edition = store->edition;
     codes_top_up(servant->service);
     return false;
@@ -68,14 +69,22 @@ static const struct chore {
     bool (*run)(struct servant *);
     usec interval;
     enum db_role role;
-    bool for_each_shard, has_last_run;
+    bool for_each_shard, has_last_run, needs_no_shard;
 } chores[] = {
     {watch_shard, 250 * MILLISECOND, DB_WATCHER, true},
-    {watch_redis, 100 * MILLISECOND, DB_WORKER, false},
+    {watch_redis, 100 * MILLISECOND, DB_WORKER, false, .needs_no_shard = true},
     {follow_home, 500 * MILLISECOND, DB_WORKER, false},
     {tend_handovers, 250 * MILLISECOND, DB_WORKER, true},
     {ship_clicks, 200 * MILLISECOND, DB_WORKER, false, .has_last_run = true},
 };
+
+int housekeeper_connections(void)
+{
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(chores); i++)
+        count += !chores[i].needs_no_shard;
+    return count;
+}
 
 static void *work(void *argument)
 {

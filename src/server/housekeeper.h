@@ -8,4 +8,7 @@
 /* Works until SIGTERM, which must be blocked. Keeps *pulse at the steady clock's time. */
 void housekeeper_run(const struct commons *commons, _Atomic usec *pulse);
 
+/* How many it may hold to one shard. */
+int housekeeper_connections(void);
+
 #endif

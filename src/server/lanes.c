@@ -12,7 +12,7 @@
 #include "util/queue.h"
 #include "util/thread.h"
 
-/* A client that has waited this long in a queue is better told to come again. */
+/* A client that has waited this long for a thread is better told to come again. */
 #define QUEUE_PATIENCE (8 * SECOND)
 
 enum { BATCH_MAX = 64, THREADS_MAX = 64, THREADS_BY_SETTING = 0 };

@@ -99,7 +99,7 @@ static int open_tcp(const struct address *address)
     return fd;
 }
 
-static int new_socket(const struct settings *settings, const struct account *account)
+static int new_socket(const struct settings *settings, const struct system_user *account)
 {
     const char *group_name = settings->server.socket_group;
     const struct group *group = *group_name ? getgrnam(group_name) : NULL;
@@ -124,7 +124,7 @@ static int new_socket(const struct settings *settings, const struct account *acc
     }
 }
 
-int listener_open(const struct settings *settings, const struct account *account)
+int listener_open(const struct settings *settings, const struct system_user *account)
 {
     int fd = inherited_socket();
     if (fd < 0)

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -248,10 +247,10 @@ bool master_run(struct settings *settings)
 {
     struct master master = {0};
     prepare_process(&master);
-    struct account account;
-    if (!account_find(settings, &account) ||
+    struct system_user account;
+    if (!system_user_find(settings, &account) ||
         (master.listener = listener_open(settings, &account)) < 0 ||
-        !account_enter(settings, &account)) {
+        !system_user_become(settings, &account)) {
         settings_free(settings);
         return false;
     }

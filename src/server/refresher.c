@@ -10,7 +10,7 @@
 
 enum { QUEUE_SIZE = 4096, BATCH_MAX = 64, RECENT_SIZE = 16384 };
 
-struct request {
+struct aging_link {
     struct link_key key;
     char code[CODE_MAX + 1];
 };
@@ -22,17 +22,17 @@ struct refresher {
     uint32_t recent[RECENT_SIZE]; /* by link id: a stamp of the id and the period */
 };
 
-static void refresh(struct service *service, struct request **requests, size_t count)
+static void refresh(struct service *service, struct aging_link **links, size_t count)
 {
     struct arena arena = {0};
     struct resolution *resolutions[BATCH_MAX];
     for (size_t i = 0; i < count; i++) {
         resolutions[i] = arena_new(&arena, 1, sizeof(struct resolution));
-        *resolutions[i] = (struct resolution){{requests[i]->key, &arena}, .cached = true};
+        *resolutions[i] = (struct resolution){{links[i]->key, &arena}, .cached = true};
     }
     resolve_stored(service, resolutions, count);
     for (size_t i = 0; i < count; i++)
-        free(requests[i]);
+        free(links[i]);
     arena_free(&arena);
 }
 
@@ -41,9 +41,9 @@ static void *work(void *argument)
     struct refresher *refresher = argument;
     const struct commons *commons = refresher->commons;
     struct service *service = service_new(commons, DB_WORKER, commons->settings->mysql.timeout);
-    struct request *requests[BATCH_MAX];
-    for (size_t count; (count = queue_take(refresher->queue, (void **)requests, BATCH_MAX));) {
-        refresh(service, requests, count);
+    struct aging_link *links[BATCH_MAX];
+    for (size_t count; (count = queue_take(refresher->queue, (void **)links, BATCH_MAX));) {
+        refresh(service, links, count);
         if (count < BATCH_MAX)
             clock_sleep(20 * MILLISECOND); /* nobody waits, so let a batch gather */
     }
@@ -76,11 +76,11 @@ void refresher_add(struct refresher *refresher, const struct link *link, usec no
     if (*recent == stamp)
         return;
 
-    struct request *request = memory_new(1, sizeof *request);
-    request->key = link->key;
-    request->key.code = memcpy(request->code, link->key.code, strlen(link->key.code) + 1);
-    if (!queue_put(refresher->queue, request)) {
-        free(request);
+    struct aging_link *aging = memory_new(1, sizeof *aging);
+    aging->key = link->key;
+    aging->key.code = memcpy(aging->code, link->key.code, strlen(link->key.code) + 1);
+    if (!queue_put(refresher->queue, aging)) {
+        free(aging);
         return;
     }
     *recent = stamp;

@@ -36,6 +36,19 @@ bool browse_count_clicks(struct service *service, struct listed_link *item, stru
            refuse_unavailable(refusal);
 }
 
+bool browse_totals(struct service *service, int64_t owner, struct link_tally *tally,
+                   struct refusal *refusal)
+{
+    return link_tally_all(service->store, owner, tally) || refuse_unavailable(refusal);
+}
+
+bool browse_tags(struct service *service, int64_t owner, struct arena *arena,
+                 struct tag_tally **tags, size_t *count, struct refusal *refusal)
+{
+    return link_tally_tags(service->store, owner, arena, tags, count) ||
+           refuse_unavailable(refusal);
+}
+
 bool browse_ranked(struct service *service, int64_t owner, enum link_order order, size_t limit,
                    struct arena *arena, struct link_list *list, struct refusal *refusal)
 {

@@ -34,6 +34,12 @@ MUST_CHECK bool browse_ranked(struct service *service, int64_t owner, enum link_
                               size_t limit, struct arena *arena, struct link_list *list,
                               struct refusal *refusal);
 
+MUST_CHECK bool browse_totals(struct service *service, int64_t owner, struct link_tally *tally,
+                              struct refusal *refusal);
+
+MUST_CHECK bool browse_tags(struct service *service, int64_t owner, struct arena *arena,
+                            struct tag_tally **tags, size_t *count, struct refusal *refusal);
+
 /* manage_get, for a link that is not deleted. */
 MUST_CHECK bool browse_link(struct link_access access, struct link *link, struct refusal *refusal);
 

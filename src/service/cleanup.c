@@ -27,6 +27,12 @@ static usec ago(usec duration)
     return duration == NEVER ? INT64_MIN : clock_now() - duration;
 }
 
+usec cleanup_first_hour(const struct settings *settings)
+{
+    usec moment = ago(settings->cleanup.hourly);
+    return moment - moment % HOUR;
+}
+
 static bool run_job(enum cleanup_job job, struct db *db, int64_t counted, struct removal *removal)
 {
     static bool (*const plain_jobs[CLEANUP_JOBS])(struct db *, struct removal *) = {
@@ -46,12 +52,11 @@ static bool run_job(enum cleanup_job job, struct db *db, int64_t counted, struct
 static bool clean_shard(const struct settings *settings, struct db *db, int64_t counted,
                         bool dry_run, int64_t counts[CLEANUP_JOBS])
 {
-    usec first_hour = ago(settings->cleanup.hourly);
     struct removal jobs[CLEANUP_JOBS] = {
         [CLEANUP_LINKS] = {ago(settings->cleanup.grace)},
         [CLEANUP_STATS] = {NEVER},
         [CLEANUP_CODES] = {ago(settings->cleanup.recycle_after)},
-        [CLEANUP_HOURS] = {first_hour - first_hour % HOUR},
+        [CLEANUP_HOURS] = {cleanup_first_hour(settings)},
         [CLEANUP_CLICKS] = {ago(settings->cleanup.click_log)},
         [CLEANUP_BATCH_NAMES] = {ago(BATCH_NAMES_KEPT)},
         /* A Redis that lags needs a change for as long as it may trust the entry before it. */

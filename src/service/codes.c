@@ -10,7 +10,7 @@
 
 #include "link/code.h"
 #include "link/snowflake.h"
-#include "store/counter.h"
+#include "store/installation.h"
 #include "util/log.h"
 #include "util/memory.h"
 
@@ -91,7 +91,7 @@ static struct leases *lock_leases(const struct service *service)
 static bool lease_more(struct service *service)
 {
     uint64_t first;
-    if (!counter_lease(service->store->home, LEASE_SIZE, &first))
+    if (!installation_lease_codes(service->store->home, LEASE_SIZE, &first))
         return false;
     struct leases *leases = lock_leases(service);
     leases->spare = (struct range){first, first + LEASE_SIZE};

@@ -98,7 +98,11 @@ static bool put(struct service *service, const char *host, bool removed, struct 
     enum db_status status = directory_put_domain(service->store->home, host, removed);
     if (status == DB_DUPLICATE)
         return refuse(refusal, PROBLEM_CONFLICT, "there may be at most %d domains", DOMAINS_MAX);
-    return status == DB_OK || refuse_unavailable(refusal);
+    if (status != DB_OK)
+        return refuse_unavailable(refusal);
+    /* A node that does not know a domain yet would look for its links under the default one. */
+    clock_sleep(DIRECTORY_SPREAD);
+    return true;
 }
 
 bool domains_put(struct service *service, const char *name, bool removed, struct refusal *refusal)

@@ -5,9 +5,6 @@
 #include "service/problem.h"
 #include "service/service.h"
 
-/* Every node has a change to the domains within this time. */
-#define DOMAINS_SPREAD (3 * SECOND / 2)
-
 /* The domain that a visit's Host header means: the default, unless it names another. */
 uint16_t domains_for_visit(const struct service *service, const char *host_header);
 
@@ -26,7 +23,8 @@ const char *domains_short_url(const struct service *service, struct link_key key
 /* Whether an accepted URL is on one of this installation's domains, and which. */
 bool domains_serves(const struct service *service, const char *url, uint16_t *domain);
 
-/* Adds a domain or brings a removed one back; or removes one, whose links then answer 410. */
+/* Adds a domain or brings a removed one back; or removes one, whose links then answer 410. It
+ * returns when the other nodes have had time to learn of it. */
 MUST_CHECK bool domains_put(struct service *service, const char *name, bool removed,
                             struct refusal *refusal);
 

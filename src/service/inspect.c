@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "link/long_url.h"
 #include "safety/canonical.h"
 #include "safety/follow.h"
 #include "safety/safe_browsing.h"
@@ -255,7 +256,7 @@ size_t inspect_links(struct inspector *inspector, struct scan_record *records, s
         if (!inspect_may_judge(&records[i].link))
             continue;
         verdicts[i] = judge_locally(inspector->service, &records[i], arena);
-        if (canonical_is_web(records[i].link.url))
+        if (long_url_is_web(records[i].link.url))
             on_web[web_count++] = (struct inspection){&records[i], &verdicts[i]};
     }
 

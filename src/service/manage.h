@@ -50,11 +50,6 @@ MUST_CHECK bool manage_patch(struct link_access access, const struct link_patch 
 MUST_CHECK bool manage_block(struct link_access access, const char *reason, struct link *link,
                              struct refusal *refusal);
 
-/* Uses up one click of *link, as the visitor found it, if that is still live and has the same
- * password. *granted says whether the visitor may go on. */
-MUST_CHECK enum lookup manage_use_click(struct link_access access, struct link *link,
-                                        bool *granted);
-
 /* link_store_change, and then tells the cache. */
 MUST_CHECK enum lookup manage_change(struct link_access access, link_editor *edit, void *context,
                                      struct link *link);

@@ -163,6 +163,6 @@ bool recovery_finish(struct store *store, bool accept_loss, struct recovery_repo
         if (!restore_open(store->shards[i]))
             return false;
     /* A node must find home open again, and then read the new epoch. */
-    clock_sleep(2 * DOMAINS_SPREAD);
+    clock_sleep(2 * DIRECTORY_SPREAD);
     return true;
 }

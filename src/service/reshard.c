@@ -159,10 +159,7 @@ static bool find_owners(struct job *job, const struct census *census)
 static bool settle_drained(struct job *job, const struct census *census, uint64_t *drained)
 {
     const struct reshard_order *order = job->order;
-    *drained = order->drain;
-    for (int shard = 0; shard < census->shard_count; shard++)
-        *drained |= (uint64_t)census->shards[shard].drained << shard;
-    *drained &= ~order->undrain;
+    *drained = (census->drained | order->drain) & ~order->undrain;
     if (__builtin_popcountll(*drained) == census->shard_count) {
         log_error("no shard would be left to take the buckets: add one, or bring one back with "
                   "brevisctl shard rebalance --include NAME");

@@ -177,9 +177,7 @@ static bool keep_owned(struct db *shard, struct bucket_set *set)
     struct bucket_set owned;
     if (!buckets_read_owned(shard, &owned))
         return false;
-    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-        if (!bucket_set_has(&owned, (uint16_t)bucket))
-            bucket_set_remove(set, (uint16_t)bucket);
+    bucket_set_intersect(set, &owned);
     return true;
 }
 
@@ -215,9 +213,7 @@ static bool sweep_shard(struct scan *scan, struct db *shard, struct bucket_set *
 /* Goes round again for the buckets that moved meanwhile. */
 static void sweep(struct scan *scan)
 {
-    struct bucket_set left = {0};
-    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-        bucket_set_add(&left, (uint16_t)bucket);
+    struct bucket_set left = bucket_set_all();
     int shard_count = scan->service->settings->shard_count;
     for (int turn = 0; turn < SWEEP_ROUNDS * shard_count && left.count; turn++) {
         int shard = turn % shard_count;
@@ -227,9 +223,7 @@ static void sweep(struct scan *scan)
             lose_shard(scan, shard);
             continue;
         }
-        for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-            if (bucket_set_has(&swept, (uint16_t)bucket))
-                bucket_set_remove(&left, (uint16_t)bucket);
+        bucket_set_subtract(&left, &swept);
     }
     scan->incomplete |= left.count > 0;
 }

@@ -174,12 +174,12 @@ static void shorten(struct service *service, struct shortening *const *shortenin
     write_through(service, shortenings, count, started);
 }
 
-void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count)
+void shorten_spread(struct service *service, struct shortening *const *shortenings, size_t count)
 {
     shorten(service, shortenings, count, false);
 }
 
-void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count)
+void shorten_gathered(struct service *service, struct shortening *const *shortenings, size_t count)
 {
     shorten(service, shortenings, count, true);
 }

@@ -23,10 +23,11 @@ struct shortening {
 /* A link with this owner and the installation's defaults. */
 struct link shorten_defaults(const struct service *service, int64_t owner);
 
-/* Stores the links, in one transaction for each shard. Each succeeds or is refused on its own. */
-void shorten_many(struct service *service, struct shortening *const *shortenings, size_t count);
+/* Stores the links, in one transaction for each shard. Each succeeds or is refused on its own.
+ * Generated codes fall on any shard. */
+void shorten_spread(struct service *service, struct shortening *const *shortenings, size_t count);
 
 /* The same for requests that happen to wait together. Their generated codes go to few shards. */
-void shorten_few(struct service *service, struct shortening *const *shortenings, size_t count);
+void shorten_gathered(struct service *service, struct shortening *const *shortenings, size_t count);
 
 #endif

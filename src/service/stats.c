@@ -1,5 +1,6 @@
 #include "service/stats.h"
 
+#include "service/cleanup.h"
 #include "store/click_stats.h"
 #include "util/timestamp.h"
 
@@ -25,10 +26,9 @@ static bool round_out(struct stats_range *range, struct refusal *refusal)
 static bool check_kept(const struct settings *settings, const struct link *link,
                        struct stats_range range, struct refusal *refusal)
 {
-    if (range.span != HOUR || settings->cleanup.hourly == NEVER)
+    if (range.span != HOUR)
         return true;
-    usec horizon = clock_now() - settings->cleanup.hourly;
-    horizon -= horizon % HOUR;
+    usec horizon = cleanup_first_hour(settings);
     usec first_wanted = GREATER(range.from, link->created_at);
     return first_wanted >= LESSER(horizon, range.to) ||
            refuse(refusal, PROBLEM_BAD_PARAMETER,

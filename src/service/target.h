@@ -5,7 +5,11 @@
 #include "service/problem.h"
 #include "service/service.h"
 
-/* Applies the rule for long URLs, and refuses our own short links and listed targets. */
+/* Applies the rule for long URLs, and refuses our own short links. */
+MUST_CHECK bool target_accept_form(const struct service *service, const char *input, size_t length,
+                                   struct arena *arena, const char **url, struct refusal *refusal);
+
+/* The same, and refuses listed targets too. */
 MUST_CHECK bool target_accept(const struct service *service, const char *input, size_t length,
                               struct arena *arena, const char **url, struct refusal *refusal);
 

@@ -1,22 +1,5 @@
 #include "store/buckets.h"
 
-void bucket_set_add(struct bucket_set *set, uint16_t bucket)
-{
-    set->count += !bucket_set_has(set, bucket);
-    set->bits[bucket / 64] |= UINT64_C(1) << bucket % 64;
-}
-
-void bucket_set_remove(struct bucket_set *set, uint16_t bucket)
-{
-    set->count -= bucket_set_has(set, bucket);
-    set->bits[bucket / 64] &= ~(UINT64_C(1) << bucket % 64);
-}
-
-bool bucket_set_has(const struct bucket_set *set, uint16_t bucket)
-{
-    return set->bits[bucket / 64] >> bucket % 64 & 1;
-}
-
 void buckets_add_list(struct db *db, const struct bucket_set *set)
 {
     size_t added = 0;

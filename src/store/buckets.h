@@ -2,18 +2,8 @@
 #ifndef STORE_BUCKETS_H
 #define STORE_BUCKETS_H
 
-#include "link/link.h"
+#include "link/bucket_set.h"
 #include "store/db.h"
-
-/* A zeroed set is empty. */
-struct bucket_set {
-    uint64_t bits[BUCKET_COUNT / 64];
-    int count;
-};
-
-void bucket_set_add(struct bucket_set *set, uint16_t bucket);
-void bucket_set_remove(struct bucket_set *set, uint16_t bucket);
-bool bucket_set_has(const struct bucket_set *set, uint16_t bucket);
 
 /* Adds "(1, 2, 3)" to the statement. The set must not be empty. */
 void buckets_add_list(struct db *db, const struct bucket_set *set);

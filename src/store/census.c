@@ -42,6 +42,7 @@ struct census *census_take(struct store *store)
     *census = (struct census){count, .all_answered = true};
     for (int i = 0; i < count; i++) {
         census->shards[i].answered = ask(store->shards[i], &census->shards[i]);
+        census->drained |= (uint64_t)census->shards[i].drained << i;
         census->all_answered &= census->shards[i].answered;
     }
     return census;

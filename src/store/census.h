@@ -17,6 +17,7 @@ struct shard_census {
 struct census {
     int shard_count;
     bool all_answered;
+    uint64_t drained; /* a bit for each shard that is to have no buckets */
     struct shard_census shards[];
 };
 

@@ -1,9 +1,6 @@
 #include "store/claims.h"
 
-#include <stdlib.h>
-
 #include "store/routing.h"
-#include "util/memory.h"
 
 static uint16_t bucket_of(const struct claim *claim)
 {
@@ -87,17 +84,21 @@ static void make_share(struct db *db, const struct shard_share *share)
     }
 }
 
+static uint16_t bucket_of_claiming(const void *claiming)
+{
+    return bucket_of(&((const struct claiming *)claiming)->claim);
+}
+
+static void fail_claiming(void *claiming, bool in_doubt)
+{
+    (void)in_doubt;
+    ((struct claiming *)claiming)->result = LOOKUP_LATER;
+}
+
 void claims_make(struct store *store, struct claiming *const *claimings, size_t count)
 {
-    struct routed *pieces = memory_new(count, sizeof *pieces);
-    for (size_t i = 0; i < count; i++)
-        pieces[i] =
-            (struct routed){.bucket = bucket_of(&claimings[i]->claim), .item = claimings[i]};
-    routing_write_many(store, pieces, count, make_share, NULL);
-    for (size_t i = 0; i < count; i++)
-        if (pieces[i].status != DB_OK)
-            claimings[i]->result = LOOKUP_LATER;
-    free(pieces);
+    routing_write_many(store, (void *const *)claimings, count,
+                       (struct routed_work){bucket_of_claiming, make_share, fail_claiming});
 }
 
 static void release(struct db *db, void *context)

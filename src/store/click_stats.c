@@ -53,7 +53,6 @@ static void find_share(struct db *db, const struct shard_share *share)
 
 bool click_stats_find(struct store *store, struct stats_query *query, struct arena *arena)
 {
-    struct routed piece = {.bucket = query->link->key.bucket};
-    routing_read_many(store, &piece, 1, find_share, &(struct finding){query, arena});
-    return piece.status == DB_OK;
+    return routing_read_share(store, query->link->key.bucket, find_share,
+                              &(struct finding){query, arena});
 }

@@ -228,10 +228,9 @@ static enum db_status execute(struct db *db, const char *sql, size_t length)
 
     enum db_status status = classify(mysql_errno(db->mysql));
     snprintf(db->failure.cause, sizeof db->failure.cause, "%s", mysql_error(db->mysql));
-    if (status == DB_FAILED && db->options.role != DB_INSPECTOR && started >= db->quiet_until) {
+    if (status == DB_FAILED && db->options.role != DB_INSPECTOR &&
+        clock_is_due(&db->quiet_until, 10 * SECOND))
         log_error("shard %s: %s", db_shard_name(db), db->failure.cause);
-        db->quiet_until = started + 10 * SECOND;
-    }
     if (status != DB_LOST)
         return status;
     disconnect(db);
@@ -254,6 +253,11 @@ static enum db_status execute_alone(struct db *db, const char *sql, size_t lengt
 void db_add_values(struct db *db, const char *sql, const struct db_value *values)
 {
     statement_add(&db->statement, sql, values);
+}
+
+void db_add_script(struct db *db, const char *sql, size_t length)
+{
+    buffer_add(&db->statement, sql, length);
 }
 
 void db_add_comma(struct db *db, size_t index)
@@ -304,6 +308,13 @@ bool db_next(struct db *db)
     if (db->row)
         db->lengths = mysql_fetch_lengths(db->result);
     return db->row;
+}
+
+enum lookup db_find_row(struct db *db)
+{
+    if (db_next(db))
+        return LOOKUP_FOUND;
+    return db->status == DB_OK ? LOOKUP_ABSENT : LOOKUP_LATER;
 }
 
 size_t db_row_count(const struct db *db)

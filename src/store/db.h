@@ -29,6 +29,9 @@ enum db_status {
     DB_FAILED,    /* any other error; it has been logged */
 };
 
+/* An outage is never taken for absence. */
+enum lookup { LOOKUP_FOUND, LOOKUP_ABSENT, LOOKUP_LATER };
+
 enum db_role {
     DB_WORKER,    /* fails at once while the breaker is open */
     DB_WATCHER,   /* always tries, and opens the breaker at the first timeout */
@@ -77,6 +80,9 @@ void db_add_values(struct db *db, const char *sql, const struct db_value *values
 bool db_run_values(struct db *db, const char *sql, const struct db_value *values);
 bool db_send(struct db *db);
 
+/* Adds SQL of our own in which a ? is just that. */
+void db_add_script(struct db *db, const char *sql, size_t length);
+
 /* Adds ", " unless index is 0. */
 void db_add_comma(struct db *db, size_t index);
 
@@ -98,6 +104,9 @@ int64_t db_int(const struct db *db, int column);
 double db_real(const struct db *db, int column);
 const char *db_text(const struct db *db, int column);
 size_t db_length(const struct db *db, int column);
+
+/* What a statement that looked for one row found. After LOOKUP_FOUND that row is current. */
+MUST_CHECK enum lookup db_find_row(struct db *db);
 
 /* Copies a column of fixed size, or as much of it as fits. */
 void db_copy(const struct db *db, int column, void *bytes, size_t size);

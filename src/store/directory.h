@@ -7,6 +7,9 @@
 #include "link/permutation.h"
 #include "store/db.h"
 
+/* Every node has a change to the directory within this time. */
+#define DIRECTORY_SPREAD (3 * SECOND / 2)
+
 enum { DOMAINS_MAX = 1000, NO_SHARD = UINT8_MAX, ADDRESS_KEY_SIZE = 16 };
 
 struct domain {
@@ -31,17 +34,13 @@ size_t directory_size(const struct directory *directory);
 MUST_CHECK bool directory_read(struct db *home, const struct settings *settings,
                                struct directory *directory);
 
-/* The copy in the state directory, for a start while home is down. */
-void directory_save(const struct directory *directory, const struct settings *settings);
-MUST_CHECK bool directory_restore(struct directory *directory, const struct settings *settings);
-
 /* The domain with that host, removed or not; DEFAULT_DOMAIN if there is none. */
 uint16_t directory_find_domain(const struct directory *directory, const char *host, size_t length);
 
 /* NULL for the default domain, and for one that is not known. */
 const struct domain *directory_domain(const struct directory *directory, uint16_t id);
 
-/* In a transaction that changes the shard map, a domain or a key: makes everyone read it again. */
+/* With a change to the shard map or a domain: makes everyone read it again. */
 void directory_touch(struct db *home);
 
 /* Records a domain, or changes whether it is removed. DB_DUPLICATE means there are too many. */

@@ -57,7 +57,7 @@ static enum lookup find_bequest(struct store *store, int shard, struct bequest *
     struct db *source = store->shards[shard];
     db_run(source, "SELECT number, generation, heir FROM buckets WHERE heir <> '' "
                    "ORDER BY generation DESC");
-    enum lookup result = store_next_row(source);
+    enum lookup result = db_find_row(source);
     if (result != LOOKUP_FOUND)
         return result;
     *bequest = (struct bequest){.generation = db_int(source, 1),

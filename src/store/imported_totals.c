@@ -1,10 +1,7 @@
 #include "store/imported_totals.h"
 
-#include <stdlib.h>
-
 #include "store/link_rows.h"
 #include "store/routing.h"
-#include "util/memory.h"
 
 /* Assignments are made in order, and each sees those before it. */
 #define REPLACE(total)                                                             \
@@ -41,17 +38,19 @@ static void store_share(struct db *db, const struct shard_share *share)
     store_kind(db, share, true);
 }
 
+static uint16_t bucket_of(const void *total)
+{
+    return ((const struct imported_total *)total)->link->key.bucket;
+}
+
+static void fail(void *total, bool in_doubt)
+{
+    (void)in_doubt;
+    ((struct imported_total *)total)->failed = true;
+}
+
 bool imported_totals_store(struct store *store, struct imported_total *const *totals, size_t count)
 {
-    struct routed *pieces = memory_new(count, sizeof *pieces);
-    for (size_t i = 0; i < count; i++)
-        pieces[i] = (struct routed){.bucket = totals[i]->link->key.bucket, .item = totals[i]};
-    routing_write_many(store, pieces, count, store_share, NULL);
-    bool stored = true;
-    for (size_t i = 0; i < count; i++) {
-        totals[i]->failed = pieces[i].status != DB_OK;
-        stored &= !totals[i]->failed;
-    }
-    free(pieces);
-    return stored;
+    return routing_write_many(store, (void *const *)totals, count,
+                              (struct routed_work){bucket_of, store_share, fail});
 }

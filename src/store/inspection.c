@@ -40,8 +40,9 @@ static usec read_clock(struct db *db)
     return theirs < before ? theirs - before : GREATER(theirs - after, 0);
 }
 
-struct host_report inspect_host(const struct settings *settings, const struct shard_settings *shard,
-                                size_t host, struct arena *arena)
+struct host_report host_report_take(const struct settings *settings,
+                                    const struct shard_settings *shard, size_t host,
+                                    struct arena *arena)
 {
     struct shard_settings alone = *shard;
     alone.hosts = (struct text_list){&shard->hosts.items[host], 1};
@@ -77,7 +78,7 @@ int64_t host_number(const struct host_report *report, const char *name)
     return strtoll(host_fact(report, name), NULL, 10);
 }
 
-bool inspect_recent_link(struct db *db, struct arena *arena, struct link *link)
+bool inspection_find_link(struct db *db, struct arena *arena, struct link *link)
 {
     db_run(db,
            "SELECT " LINK_COLUMNS " FROM links l STRAIGHT_JOIN buckets b ON b.number = l.bucket "

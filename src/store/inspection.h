@@ -19,14 +19,15 @@ struct host_report {
 };
 
 /* Looks at one of the shard's hosts, whatever state it is in. */
-struct host_report inspect_host(const struct settings *settings, const struct shard_settings *shard,
-                                size_t host, struct arena *arena);
+struct host_report host_report_take(const struct settings *settings,
+                                    const struct shard_settings *shard, size_t host,
+                                    struct arena *arena);
 
 /* A variable or status, named in any letter case; "" if the server has none such. */
 const char *host_fact(const struct host_report *report, const char *name);
 int64_t host_number(const struct host_report *report, const char *name);
 
 /* Finds a recent link on the default domain that any visit is redirected by. */
-MUST_CHECK bool inspect_recent_link(struct db *db, struct arena *arena, struct link *link);
+MUST_CHECK bool inspection_find_link(struct db *db, struct arena *arena, struct link *link);
 
 #endif

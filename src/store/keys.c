@@ -26,7 +26,7 @@ enum lookup key_store_find(struct db *home, const unsigned char hash[KEY_HASH_SI
            "SELECT " USER_COLUMNS ", " KEY_COLUMNS " FROM api_keys k "
            "JOIN users u ON u.id = k.user_id WHERE k.hash = ?",
            DB_BYTES(hash, KEY_HASH_SIZE));
-    enum lookup result = store_next_row(home);
+    enum lookup result = db_find_row(home);
     if (result == LOOKUP_FOUND) {
         user_store_read_row(home, user);
         read_row(home, USER_COLUMN_COUNT, key);
@@ -37,7 +37,7 @@ enum lookup key_store_find(struct db *home, const unsigned char hash[KEY_HASH_SI
 enum lookup key_store_find_by_id(struct db *home, int64_t id, struct api_key *key)
 {
     db_run(home, "SELECT " KEY_COLUMNS " FROM api_keys k WHERE id = ?", DB_INT(id));
-    enum lookup result = store_next_row(home);
+    enum lookup result = db_find_row(home);
     if (result == LOOKUP_FOUND)
         read_row(home, 0, key);
     return result;

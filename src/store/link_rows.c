@@ -1,7 +1,5 @@
 #include "store/link_rows.h"
 
-#include <stdlib.h>
-
 #include "link/labels.h"
 
 struct link link_rows_read_visit(const struct db *db)

@@ -25,9 +25,8 @@ static void read_clicks(struct db *db, const struct shard_share *share)
 
 bool link_tally_clicks(struct store *store, const struct link *link, struct click_count *count)
 {
-    struct routed piece = {.bucket = link->key.bucket};
-    routing_read_many(store, &piece, 1, read_clicks, &(struct one_link){link, count});
-    return piece.status == DB_OK;
+    return routing_read_share(store, link->key.bucket, read_clicks,
+                              &(struct one_link){link, count});
 }
 
 /* Adds a test for rows in those buckets. For a count it is much cheaper than a join. */

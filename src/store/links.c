@@ -65,17 +65,22 @@ static void find_share(struct db *db, const struct shard_share *share)
         confirm_absence(db, share);
 }
 
+static uint16_t bucket_of_lookup(const void *lookup)
+{
+    return ((const struct link_lookup *)lookup)->key.bucket;
+}
+
+static void fail_lookup(void *lookup, bool in_doubt)
+{
+    (void)in_doubt;
+    ((struct link_lookup *)lookup)->result = LOOKUP_LATER;
+}
+
 void link_store_find_many(struct store *store, struct link_lookup *const *lookups, size_t count,
                           enum link_detail detail)
 {
-    struct routed *pieces = memory_new(count, sizeof *pieces);
-    for (size_t i = 0; i < count; i++)
-        pieces[i] = (struct routed){.bucket = lookups[i]->key.bucket, .item = lookups[i]};
-    routing_read_many(store, pieces, count, find_share, &detail);
-    for (size_t i = 0; i < count; i++)
-        if (pieces[i].status != DB_OK)
-            lookups[i]->result = LOOKUP_LATER;
-    free(pieces);
+    routing_read_many(store, (void *const *)lookups, count,
+                      (struct routed_work){bucket_of_lookup, find_share, fail_lookup, &detail});
 }
 
 enum lookup link_store_find(struct store *store, struct link_key key, struct arena *arena,
@@ -236,14 +241,18 @@ static void insert_share(struct db *db, const struct shard_share *share)
             inserts[i]->result = INSERT_DONE;
 }
 
+static uint16_t bucket_of_insert(const void *insert)
+{
+    return ((const struct link_insert *)insert)->link.key.bucket;
+}
+
+static void fail_insert(void *insert, bool in_doubt)
+{
+    ((struct link_insert *)insert)->result = in_doubt ? INSERT_IN_DOUBT : INSERT_LATER;
+}
+
 void link_store_insert_many(struct store *store, struct link_insert *const *inserts, size_t count)
 {
-    struct routed *pieces = memory_new(count, sizeof *pieces);
-    for (size_t i = 0; i < count; i++)
-        pieces[i] = (struct routed){.bucket = inserts[i]->link.key.bucket, .item = inserts[i]};
-    routing_write_many(store, pieces, count, insert_share, NULL);
-    for (size_t i = 0; i < count; i++)
-        if (pieces[i].status != DB_OK)
-            inserts[i]->result = pieces[i].in_doubt ? INSERT_IN_DOUBT : INSERT_LATER;
-    free(pieces);
+    routing_write_many(store, (void *const *)inserts, count,
+                       (struct routed_work){bucket_of_insert, insert_share, fail_insert});
 }

@@ -29,7 +29,7 @@ bool restore_may_replace(struct db *db, bool overwrite)
     if (overwrite)
         return true;
     db_run(db, "SELECT 1 FROM links LIMIT 1");
-    enum lookup used = store_next_row(db);
+    enum lookup used = db_find_row(db);
     if (used == LOOKUP_FOUND)
         log_error("shard %s holds links: to replace them, add --overwrite", db_shard_name(db));
     return used == LOOKUP_ABSENT;
@@ -174,7 +174,7 @@ bool restore_read_counter(struct db *home, struct saved_counter *counter)
     db_run(home, "SELECT code_counter, (SELECT MAX(created_at) FROM api_keys), "
                  "(SELECT MAX(created_at) FROM users), (SELECT MAX(finished_at) FROM job_runs) "
                  "FROM installation WHERE ready");
-    enum lookup found = store_next_row(home);
+    enum lookup found = db_find_row(home);
     if (found == LOOKUP_ABSENT)
         log_error("shard %s is not the home of an installation: list the home shard first, and "
                   "restore it",

@@ -38,6 +38,13 @@ static bool relocate(struct store *store)
     return all_answered;
 }
 
+struct routed {
+    uint16_t bucket;
+    void *item;
+    enum db_status status; /* of the statement or transaction that it was part of */
+    bool in_doubt;         /* a transaction that did not end well may have been committed */
+};
+
 struct journey {
     share_work *work;
     bool writes;
@@ -127,16 +134,44 @@ static void route(struct store *store, struct routed *pieces, size_t count, stru
     free(journey.share.items);
 }
 
-void routing_read_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
-                       void *context)
+static bool route_many(struct store *store, void *const *items, size_t count,
+                       struct routed_work work, bool writes)
 {
-    route(store, pieces, count, (struct journey){work, false, .share.context = context});
+    struct routed *pieces = memory_new(count, sizeof *pieces);
+    for (size_t i = 0; i < count; i++)
+        pieces[i] = (struct routed){work.bucket_of(items[i]), items[i]};
+    route(store, pieces, count, (struct journey){work.run, writes, .share.context = work.context});
+    for (size_t i = 0; work.fail && i < count; i++)
+        if (pieces[i].status != DB_OK)
+            work.fail(items[i], pieces[i].in_doubt);
+    bool all_done = count_with(pieces, count, DB_OK) == count;
+    free(pieces);
+    return all_done;
 }
 
-void routing_write_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
-                        void *context)
+static enum db_status route_one(struct store *store, uint16_t bucket, share_work *work, bool writes,
+                                void *context)
 {
-    route(store, pieces, count, (struct journey){work, true, .share.context = context});
+    struct routed piece = {.bucket = bucket};
+    route(store, &piece, 1, (struct journey){work, writes, .share.context = context});
+    return piece.status;
+}
+
+bool routing_read_many(struct store *store, void *const *items, size_t count,
+                       struct routed_work work)
+{
+    return route_many(store, items, count, work, false);
+}
+
+bool routing_read_share(struct store *store, uint16_t bucket, share_work *work, void *context)
+{
+    return route_one(store, bucket, work, false, context) == DB_OK;
+}
+
+bool routing_write_many(struct store *store, void *const *items, size_t count,
+                        struct routed_work work)
+{
+    return route_many(store, items, count, work, true);
 }
 
 struct errand {
@@ -153,10 +188,7 @@ static void write_one(struct db *db, const struct shard_share *share)
 
 enum db_status routing_write(struct store *store, uint16_t bucket, db_work *work, void *context)
 {
-    struct routed piece = {.bucket = bucket};
-    routing_write_many(store, &piece, 1, write_one,
-                       &(struct errand){.work = work, .context = context});
-    return piece.status;
+    return route_one(store, bucket, write_one, true, &(struct errand){work, context});
 }
 
 static void check_owned(struct db *db, const struct bucket_set *buckets)
@@ -179,23 +211,20 @@ static void read_between_checks(struct db *db, void *context)
 
 static void read_one(struct db *db, const struct shard_share *share)
 {
-    enum db_status status = db_transact(db, read_between_checks, share->context);
-    db_set_status(db, status);
+    db_set_status(db, db_transact(db, read_between_checks, share->context));
 }
 
 enum db_status routing_read(struct store *store, uint16_t bucket, db_work *work, void *context)
 {
     struct errand errand = {.work = work, .context = context};
     bucket_set_add(&errand.owned, bucket);
-    struct routed piece = {.bucket = bucket};
-    routing_read_many(store, &piece, 1, read_one, &errand);
-    return piece.status;
+    return route_one(store, bucket, read_one, false, &errand);
 }
 
 /* Returns DB_MOVED if a bucket was seen twice or not at all. */
 static enum db_status read_each_shard(struct store *store, db_work *work, void *context)
 {
-    struct bucket_set seen = {0};
+    struct bucket_set unseen = bucket_set_all();
     int sightings = 0;
     bool all_answered = true, any_failed = false;
     for (int shard = 0; shard < store->settings->shard_count; shard++) {
@@ -213,13 +242,11 @@ static enum db_status read_each_shard(struct store *store, db_work *work, void *
         if (memcmp(before.bits, after.bits, sizeof before.bits) != 0)
             return DB_MOVED;
         sightings += before.count;
-        for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
-            if (bucket_set_has(&before, (uint16_t)bucket))
-                bucket_set_add(&seen, (uint16_t)bucket);
+        bucket_set_subtract(&unseen, &before);
     }
     if (any_failed)
         return DB_DOWN;
-    if (seen.count == BUCKET_COUNT && sightings == BUCKET_COUNT)
+    if (!unseen.count && sightings == BUCKET_COUNT)
         return DB_OK;
     return all_answered ? DB_MOVED : DB_DOWN;
 }

@@ -6,15 +6,7 @@
 #include "store/buckets.h"
 #include "store/store.h"
 
-/* One piece of work among many. */
-struct routed {
-    uint16_t bucket;
-    void *item;
-    enum db_status status; /* of the statement or transaction that it was part of */
-    bool in_doubt;         /* a transaction that did not end well may have been committed */
-};
-
-/* The pieces that belong to one shard. */
+/* The items that belong to one shard. */
 struct shard_share {
     void **items;
     size_t count;
@@ -25,14 +17,27 @@ struct shard_share {
 /* It may be run more than once on the same items. */
 typedef void share_work(struct db *db, const struct shard_share *share);
 
+/* What is done with many items of one kind. */
+struct routed_work {
+    uint16_t (*bucket_of)(const void *item);
+    share_work *run;
+    /* Optional. in_doubt says that the item's transaction may have been committed all the same. */
+    void (*fail)(void *item, bool in_doubt);
+    void *context;
+};
+
 /* Runs work once for each shard. It must use buckets_add_owned_test, and set DB_MOVED if that is
- * false. */
-void routing_read_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
-                       void *context);
+ * false. These three return whether it went well for every item. */
+bool routing_read_many(struct store *store, void *const *items, size_t count,
+                       struct routed_work work);
+
+/* The same for one bucket, with no items. */
+MUST_CHECK bool routing_read_share(struct store *store, uint16_t bucket, share_work *work,
+                                   void *context);
 
 /* Runs work in one transaction for each shard, with its buckets held. */
-void routing_write_many(struct store *store, struct routed *pieces, size_t count, share_work *work,
-                        void *context);
+bool routing_write_many(struct store *store, void *const *items, size_t count,
+                        struct routed_work work);
 
 /* Runs work in a transaction with the bucket held. */
 MUST_CHECK enum db_status routing_write(struct store *store, uint16_t bucket, db_work *work,

@@ -74,16 +74,19 @@ static void save_share(struct db *db, const struct shard_share *share)
     }
 }
 
+static uint16_t bucket_of(const void *record)
+{
+    return ((const struct scan_record *)record)->link.key.bucket;
+}
+
 bool scan_store_save(struct store *store, struct scan_record *records, size_t count)
 {
-    struct routed *pieces = memory_new(count, sizeof *pieces);
+    void **items = memory_new(count, sizeof *items);
     for (size_t i = 0; i < count; i++)
-        pieces[i] = (struct routed){.bucket = records[i].link.key.bucket, .item = &records[i]};
-    routing_write_many(store, pieces, count, save_share, NULL);
-    bool saved = true;
-    for (size_t i = 0; i < count; i++)
-        saved &= pieces[i].status == DB_OK;
-    free(pieces);
+        items[i] = &records[i];
+    bool saved =
+        routing_write_many(store, items, count, (struct routed_work){bucket_of, save_share});
+    free(items);
     return saved;
 }
 

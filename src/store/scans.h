@@ -9,7 +9,7 @@ enum { SCAN_PAGE = 250 };
 struct scan_record {
     struct link link;
     usec check_at;    /* or NEVER */
-    unsigned checks;  /* seven bits, which start as 0 */
+    unsigned checks;  /* a bit for each check that it has been through; at most seven */
     const char *hops; /* URLs, a line each */
 };
 

@@ -1,9 +1,9 @@
 #include "store/schema.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 
 #include "store/bucket_tables.h"
+#include "store/installation.h"
 #include "util/embedded.h"
 #include "util/log.h"
 
@@ -21,14 +21,16 @@ int schema_version(void)
     return version;
 }
 
-static bool run_script(struct db *db, const char *script)
+static bool run_script(struct db *db, const struct embedded_file *file)
 {
-    struct arena arena = {0};
-    bool good = true;
-    for (const char *end; good && (end = strstr(script, ";\n")); script = end + 2)
-        good = db_run(db, arena_copy(&arena, script, (size_t)(end - script)));
-    arena_free(&arena);
-    return good;
+    for (const char *rest = file->text, *end; *rest; rest = end + 2) {
+        if (!(end = strstr(rest, ";\n")))
+            log_panic("%s does not end with a whole statement", file->path);
+        db_add_script(db, rest, (size_t)(end - rest));
+        if (!db_send(db))
+            return false;
+    }
+    return true;
 }
 
 const char *schema_restore_remedy(const char *name)
@@ -46,7 +48,7 @@ enum lookup schema_find_shard(struct db *db)
                "WHERE table_schema = " THIS_DATABASE " AND table_name = _utf8mb4'shard'");
     if (db_next(db))
         db_run(db, "SELECT name, schema_version FROM shard");
-    return store_next_row(db);
+    return db_find_row(db);
 }
 
 /* Returns -1 if the shard cannot be migrated. */
@@ -82,7 +84,7 @@ bool schema_migrate_shard(struct db *db)
             continue;
         if (number != ++version)
             log_panic("%s is not the next migration", file->path);
-        if (!run_script(db, file->text) ||
+        if (!run_script(db, file) ||
             !db_run(db,
                     "INSERT INTO shard (name, schema_version) VALUES (?, ?) "
                     "ON DUPLICATE KEY UPDATE schema_version = GREATEST(schema_version, ?)",
@@ -94,80 +96,10 @@ bool schema_migrate_shard(struct db *db)
     return true;
 }
 
-static void found_installation(struct db *home, void *context)
-{
-    const struct settings *settings = ((const struct store *)context)->settings;
-    unsigned char code_key[PERMUTATION_KEY_SIZE], address_key[ADDRESS_KEY_SIZE];
-    randombytes_buf(code_key, sizeof code_key);
-    randombytes_buf(address_key, sizeof address_key);
-    db_run(home,
-           "INSERT INTO installation (ready, revision, cache_epoch, code_key, address_key, "
-           "code_counter) VALUES (FALSE, 1, ?, ?, ?, 0)",
-           DB_INT(randombytes_random()), DB_BYTES(code_key, sizeof code_key),
-           DB_BYTES(address_key, sizeof address_key));
-
-    db_add(home, "INSERT INTO shard_map (number, shard) VALUES ");
-    for (int bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        db_add_comma(home, (size_t)bucket);
-        db_add(home, "(?, ?)", DB_INT(bucket),
-               DB_TEXT(settings->shards[bucket * settings->shard_count / BUCKET_COUNT].name));
-    }
-    db_send(home);
-}
-
-/* A new first shard in front of used ones would otherwise found a second installation. */
-static bool are_all_unused(struct store *store)
-{
-    for (int i = 0; i < store->settings->shard_count; i++) {
-        struct db *db = store->shards[i];
-        db_run(db, "SELECT 1 FROM buckets LIMIT 1");
-        enum lookup used = store_next_row(db);
-        if (used == LOOKUP_FOUND)
-            log_error("shard %s is in use, but the first shard, %s, is not its home: list the home "
-                      "shard first, or restore it",
-                      db_shard_name(db), db_shard_name(store->home));
-        if (used != LOOKUP_ABSENT)
-            return false;
-    }
-    return true;
-}
-
-static bool give_buckets(struct db *home, struct db *db)
-{
-    size_t count = 0;
-    if (!db_run(home, "SELECT number FROM shard_map WHERE shard = ?", DB_TEXT(db_shard_name(db))))
-        return false;
-    while (db_next(home))
-        db_add(db, count++ ? ", (?, TRUE)" : "INSERT INTO buckets (number, owned) VALUES (?, TRUE)",
-               DB_INT(db_int(home, 0)));
-    return !count || db_run(db, " ON DUPLICATE KEY UPDATE number = number");
-}
-
-static bool deal_buckets(struct store *store)
-{
-    struct db *home = store->home;
-    db_run(home, "SELECT ready FROM installation");
-    enum lookup founded = store_next_row(home);
-    if (founded == LOOKUP_FOUND && db_int(home, 0))
-        return true;
-    if (founded == LOOKUP_LATER)
-        return false;
-    if (founded == LOOKUP_ABSENT) {
-        enum db_status status =
-            are_all_unused(store) ? db_transact(home, found_installation, store) : DB_FAILED;
-        if (status != DB_OK && status != DB_DUPLICATE)
-            return false;
-    }
-    for (int i = 0; i < store->settings->shard_count; i++)
-        if (!give_buckets(home, store->shards[i]))
-            return false;
-    return db_run(home, "UPDATE installation SET ready = TRUE");
-}
-
 bool schema_migrate(struct store *store)
 {
     bool good = true;
     for (int i = 0; i < store->settings->shard_count; i++)
         good &= schema_migrate_shard(store->shards[i]);
-    return good && deal_buckets(store);
+    return good && installation_found(store);
 }

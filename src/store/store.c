@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "store/directory_file.h"
 #include "util/memory.h"
 
 #define STALL_MEMORY (10 * SECOND)
@@ -84,7 +85,7 @@ static bool renew_directory(struct store *store, bool from_home)
     int64_t revision = fresh->revision;
     uint32_t epoch = fresh->cache_epoch;
     bool read = from_home ? directory_read(store->home, store->settings, fresh)
-                          : directory_restore(fresh, store->settings);
+                          : directory_file_read(fresh, store->settings);
     if (read && (fresh->revision != revision || fresh->cache_epoch != epoch)) {
         lock_directory(commons);
         memcpy(&commons->directory, fresh, directory_size(fresh));
@@ -105,17 +106,21 @@ bool store_restore_directory(struct store *store)
     return renew_directory(store, false);
 }
 
+bool store_shard_is_down(const struct store *store, int shard)
+{
+    return breaker_is_open(&store->commons->health[shard].breaker);
+}
+
 bool store_is_down(const struct store *store, uint16_t bucket)
 {
     uint8_t shard = store->directory.shard_of[bucket];
-    return shard == NO_SHARD || breaker_is_open(&store->commons->health[shard].breaker);
+    return shard == NO_SHARD || store_shard_is_down(store, shard);
 }
 
 void store_note_write(struct store *store, int shard, enum db_status status)
 {
     _Atomic usec *until = &store->commons->health[shard].stalled_until;
-    if ((status == DB_CONFLICT || status == DB_DOWN) &&
-        !breaker_is_open(&store->commons->health[shard].breaker))
+    if ((status == DB_CONFLICT || status == DB_DOWN) && !store_shard_is_down(store, shard))
         atomic_store(until, clock_steady() + STALL_MEMORY);
     else if (status == DB_OK && atomic_load(until))
         atomic_store(until, 0);
@@ -129,11 +134,4 @@ uint64_t store_stalled_shards(const struct store *store)
         stalled |= (uint64_t)(atomic_load(&store->commons->health[shard].stalled_until) > now)
                    << shard;
     return stalled;
-}
-
-enum lookup store_next_row(struct db *db)
-{
-    if (db_next(db))
-        return LOOKUP_FOUND;
-    return db_status(db) == DB_OK ? LOOKUP_ABSENT : LOOKUP_LATER;
 }

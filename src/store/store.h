@@ -6,9 +6,6 @@
 #include "store/directory.h"
 #include "util/shared_lock.h"
 
-/* An outage is never taken for absence. */
-enum lookup { LOOKUP_FOUND, LOOKUP_ABSENT, LOOKUP_LATER };
-
 /* What all stores with the same settings share, across fork. */
 struct store_commons {
     struct shard_health health[SHARDS_MAX];
@@ -47,7 +44,8 @@ MUST_CHECK bool store_read_directory(struct store *store);
 /* The same, from the copy in the state directory. */
 MUST_CHECK bool store_restore_directory(struct store *store);
 
-/* Whether the shard that the map names for the bucket is known to be down. */
+/* Whether a shard, or the one that the map names for a bucket, is known to be down. */
+bool store_shard_is_down(const struct store *store, int shard);
 bool store_is_down(const struct store *store, uint16_t bucket);
 
 /* Notes how a write went. A shard that is locked for a backup or has a full disk still answers its
@@ -56,8 +54,5 @@ void store_note_write(struct store *store, int shard, enum db_status status);
 
 /* A bit for each shard on which a write has just run out of time. */
 uint64_t store_stalled_shards(const struct store *store);
-
-/* What a statement that looked for one row found. After LOOKUP_FOUND that row is current. */
-MUST_CHECK enum lookup store_next_row(struct db *db);
 
 #endif

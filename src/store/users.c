@@ -17,7 +17,7 @@ void user_store_read_row(const struct db *db, struct user *user)
 
 static enum lookup read_one(struct db *home, struct user *user)
 {
-    enum lookup result = store_next_row(home);
+    enum lookup result = db_find_row(home);
     if (result == LOOKUP_FOUND)
         user_store_read_row(home, user);
     return result;

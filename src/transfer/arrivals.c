@@ -118,7 +118,7 @@ static void *insert(void *context)
             .imported = !lane->items[i]->replaces,
         };
     }
-    shorten_many(lane->service, list, lane->count);
+    shorten_spread(lane->service, list, lane->count);
     for (size_t i = 0; i < lane->count; i++) {
         struct arrival *arrival = lane->items[i];
         enum problem problem = list[i]->refusal.problem;

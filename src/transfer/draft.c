@@ -1,7 +1,6 @@
 #include "transfer/draft.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "link/labels.h"
 #include "service/manage.h"

@@ -99,11 +99,7 @@ static json_object *json_of(struct value value, struct arena *arena)
     case VALUE_TAGS:
         break;
     }
-    struct text_list tags = labels_split_tags(value.text, arena);
-    json_object *array = json_object_new_array();
-    for (size_t i = 0; i < tags.count; i++)
-        json_object_array_add(array, json_object_new_string(tags.items[i]));
-    return array;
+    return json_text_array(labels_split_tags(value.text, arena));
 }
 
 static void write_json(struct exporter *exporter, const struct value values[JSON_COLUMNS])

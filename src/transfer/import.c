@@ -119,10 +119,11 @@ static bool accept_target(const struct importer *importer, struct link *link, st
     const char *input = link->url;
     if (link->state == LINK_PURGED)
         return true;
-    if (!link_is_dead(link, clock_now()) && link->block == BLOCK_NONE)
-        return target_accept(service, input, strlen(input), arena, &link->url, refusal);
+    /* The blocklist has nothing to add to a link that has been judged, or is dead. */
+    if (!link_is_dead(link, clock_now()))
+        return (link->block == BLOCK_NONE ? target_accept : target_accept_form)(
+            service, input, strlen(input), arena, &link->url, refusal);
 
-    /* The blocklist has nothing to add to a link that is dead or has been judged. */
     const char *cause =
         long_url_accept(input, strlen(input), service->settings->links.schemes, arena, &link->url);
     if (cause && link->state == LINK_DELETED) {
@@ -130,11 +131,7 @@ static bool accept_target(const struct importer *importer, struct link *link, st
         link->url = "";
         return true;
     }
-    if (cause)
-        return refuse_member(refusal, "longUrl", cause);
-    if (link_is_dead(link, clock_now()) || !target_is_short_link(service, link->url))
-        return true;
-    return refuse_member(refusal, "longUrl", "is one of this service's own short links");
+    return !cause || refuse_member(refusal, "longUrl", cause);
 }
 
 static void choose_owner(struct importer *importer, const struct import_row *row,

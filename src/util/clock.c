@@ -29,3 +29,12 @@ void clock_sleep(usec duration)
     struct timespec time = {.tv_sec = duration / SECOND, .tv_nsec = duration % SECOND * 1000};
     nanosleep(&time, NULL);
 }
+
+bool clock_is_due(usec *due_at, usec interval)
+{
+    usec now = clock_steady();
+    if (now < *due_at)
+        return false;
+    *due_at = now + interval;
+    return true;
+}

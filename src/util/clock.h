@@ -1,6 +1,7 @@
 #ifndef UTIL_CLOCK_H
 #define UTIL_CLOCK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Microseconds: a length of time, or a moment counted from 1970 in UTC. */
@@ -24,5 +25,8 @@ usec clock_steady(void);
 int64_t clock_whole_seconds(usec duration);
 
 void clock_sleep(usec duration);
+
+/* True at most once in each interval. *due_at starts as 0. */
+bool clock_is_due(usec *due_at, usec interval);
 
 #endif

@@ -39,3 +39,11 @@ json_object *json_time_or_null(usec moment)
 {
     return moment && moment != NEVER ? json_object_new_string(timestamp_format(moment).text) : NULL;
 }
+
+json_object *json_text_array(struct text_list texts)
+{
+    json_object *array = json_object_new_array_ext((int)texts.count + 1);
+    for (size_t i = 0; i < texts.count; i++)
+        json_object_array_add(array, json_object_new_string(texts.items[i]));
+    return array;
+}

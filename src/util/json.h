@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "util/clock.h"
+#include "util/text.h"
 
 /* Each adds a member that the object does not have yet. The name must outlive the object. */
 void json_add(json_object *object, const char *name, json_object *value);
@@ -21,5 +22,7 @@ json_object *json_text_or_null(const char *text);
 
 /* null for 0 and NEVER. */
 json_object *json_time_or_null(usec moment);
+
+json_object *json_text_array(struct text_list texts);
 
 #endif

@@ -3,7 +3,6 @@
 #include <png.h>
 #include <qrencode.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "util/log.h"
 #include "util/memory.h"

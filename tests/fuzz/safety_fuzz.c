@@ -1,5 +1,6 @@
 /* What feeds and targets' servers send. */
 #include "fuzz.h"
+#include "link/long_url.h"
 #include "safety/expressions.h"
 #include "safety/feed.h"
 #include "safety/hop.h"
@@ -24,7 +25,7 @@ DRIVER(blocklist)
 static const char *check_next(struct hop hop, struct arena *arena)
 {
     const char *next = hop_next(&hop, arena);
-    REQUIRE(!next || (canonical_is_web(next) && fuzz_is_visible(next)));
+    REQUIRE(!next || (long_url_is_web(next) && fuzz_is_visible(next)));
     return next;
 }
 

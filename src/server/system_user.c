@@ -1,4 +1,4 @@
-#include "server/account.h"
+#include "server/system_user.h"
 
 #include <errno.h>
 #include <grp.h>
@@ -9,14 +9,14 @@
 
 #include "util/log.h"
 
-bool account_find(const struct settings *settings, struct account *account)
+bool system_user_find(const struct settings *settings, struct system_user *account)
 {
-    *account = (struct account){geteuid(), getegid()};
+    *account = (struct system_user){geteuid(), getegid()};
     if (account->uid != 0)
         return true;
     const struct passwd *entry = getpwnam(settings->server.user);
     if (entry)
-        *account = (struct account){entry->pw_uid, entry->pw_gid};
+        *account = (struct system_user){entry->pw_uid, entry->pw_gid};
     else
         log_error("server.user: there is no user %s; add it with useradd --system %s",
                   settings->server.user, settings->server.user);
@@ -29,7 +29,7 @@ static bool fail(const char *setting, const char *value)
     return false;
 }
 
-bool account_enter(const struct settings *settings, const struct account *account)
+bool system_user_become(const struct settings *settings, const struct system_user *account)
 {
     const char *state = settings->server.state_directory, *name = settings->server.user;
     if (mkdir(state, 0750) == 0 ? chown(state, account->uid, account->gid) != 0 : errno != EEXIST)

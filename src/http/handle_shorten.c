@@ -1,4 +1,4 @@
-#include "http/handle_links.h"
+#include "http/handle_shorten.h"
 
 #include "http/api_json.h"
 #include "http/link_members.h"
@@ -56,7 +56,7 @@ void handle_shorten(struct exchange *const *exchanges, size_t count)
             valid[valid_count++] = &all[i];
     }
 
-    shorten_few(exchanges[0]->service, valid, valid_count);
+    shorten_gathered(exchanges[0]->service, valid, valid_count);
 
     for (size_t i = 0; i < count; i++) {
         if (readings[i] == READ_TOO_SLOW)
@@ -67,15 +67,4 @@ void handle_shorten(struct exchange *const *exchanges, size_t count)
             respond_created(exchanges[i], &all[i].insert.link);
     }
     arena_free(&scratch);
-}
-
-void handle_delete(struct exchange *ex)
-{
-    struct link_access access;
-    struct link link;
-    struct refusal refusal;
-    if (exchange_link_access(ex, &access, &refusal) && manage_delete(access, &link, &refusal))
-        respond_json(ex, 200, link_json(ex->service, &link, &ex->arena));
-    else
-        respond_refusal(ex, &refusal);
 }

@@ -1,0 +1,21 @@
+/* The system account that brevisd runs as. Each function logs its failure. */
+#ifndef SERVER_SYSTEM_USER_H
+#define SERVER_SYSTEM_USER_H
+
+#include <sys/types.h>
+
+#include "util/settings.h"
+
+struct system_user {
+    uid_t uid;
+    gid_t gid;
+};
+
+/* That of server.user if we are root, or else our own. */
+MUST_CHECK bool system_user_find(const struct settings *settings, struct system_user *account);
+
+/* Makes the state directory if it is missing, and gives up root for good. */
+MUST_CHECK bool system_user_become(const struct settings *settings,
+                                   const struct system_user *account);
+
+#endif
