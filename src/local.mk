@@ -84,6 +84,7 @@ store = \
 	src/store/installation.c src/store/installation.h \
 	src/store/job_runs.c src/store/job_runs.h \
 	src/store/journal.c src/store/journal.h \
+	src/store/key_table.c src/store/key_table.h \
 	src/store/keys.c src/store/keys.h \
 	src/store/link_list.c src/store/link_list.h \
 	src/store/link_rows.c src/store/link_rows.h \

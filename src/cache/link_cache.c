@@ -63,12 +63,12 @@ void link_cache_get(struct link_cache cache, struct cache_query *queries, size_t
     }
 }
 
-static void add_entry(struct link_cache cache, const struct link *link, usec read_at)
+static void add_entry(struct link_cache cache, const struct link *link, usec read_at,
+                      struct buffer *scratch)
 {
-    struct buffer entry = {0};
-    entry_encode(link, read_at, &entry);
-    redis_add(cache.redis, entry.bytes, entry.length);
-    buffer_free(&entry);
+    buffer_clear(scratch);
+    entry_encode(link, read_at, scratch);
+    redis_add(cache.redis, scratch->bytes, scratch->length);
 }
 
 static void put_if_newer(struct link_cache cache, const struct link *const *links, size_t count,
@@ -77,8 +77,10 @@ static void put_if_newer(struct link_cache cache, const struct link *const *link
     redis_start_script(cache.redis, put_script, count);
     for (size_t i = 0; i < count; i++)
         add_link_key(cache, links[i]->key);
+    struct buffer entry = {0};
     for (size_t i = 0; i < count; i++)
-        add_entry(cache, links[i], read_at);
+        add_entry(cache, links[i], read_at, &entry);
+    buffer_free(&entry);
     add_lifetime(cache);
     redis_send(cache.redis);
 }
@@ -87,15 +89,17 @@ static void put_if_newer(struct link_cache cache, const struct link *const *link
 static void put_piece(struct link_cache cache, const struct link *const *links, size_t count,
                       usec read_at)
 {
+    struct buffer entry = {0};
     for (size_t i = 0; i < count; i++) {
         redis_add_text(cache.redis, "SET");
         add_link_key(cache, links[i]->key);
-        add_entry(cache, links[i], read_at);
+        add_entry(cache, links[i], read_at, &entry);
         redis_add_text(cache.redis, "NX");
         redis_add_text(cache.redis, "PX");
         add_lifetime(cache);
         redis_end_command(cache.redis);
     }
+    buffer_free(&entry);
     const redisReply *const *replies = redis_send_all(cache.redis);
 
     const struct link *contested[PUT_PIECE];

@@ -1,7 +1,6 @@
 #include "store/click_sums.h"
 
-#include <stdlib.h>
-
+#include "store/key_table.h"
 #include "store/link_rows.h"
 
 #define PERIOD_COLUMNS "bucket, link_id, hours, starts_at, clicks, breakdown"
@@ -23,13 +22,6 @@ static struct period_sum *latest_of(struct link_sums *link, usec span)
 
 /* Reading what is to be added to */
 
-static int compare_links(const void *one, const void *other)
-{
-    const struct link_sums *a = one, *b = other;
-    return a->key.bucket != b->key.bucket ? ORDER_OF(a->key.bucket, b->key.bucket)
-                                          : ORDER_OF(a->link_id, b->link_id);
-}
-
 /* Reads the clicks and the breakdown from that column on. */
 static void read_sum(const struct db *db, int column, struct arena *arena,
                      struct period_sum *period)
@@ -40,31 +32,29 @@ static void read_sum(const struct db *db, int column, struct arena *arena,
 
 static void read_totals(struct db *db, struct link_sums *links, size_t count, struct arena *arena)
 {
-    db_add(db,
-           "SELECT l.bucket, l.id, l.owner, t.latest_hour, t.hour_clicks, t.hour_breakdown, "
-           "t.day_clicks, t.day_breakdown FROM links l FORCE INDEX (PRIMARY) "
-           "LEFT JOIN link_totals t ON t.bucket = l.bucket AND t.link_id = l.id "
-           "WHERE l.state <> ? AND ",
-           DB_INT(LINK_PURGED));
+    db_add(db, "SELECT l.id, l.owner, t.latest_hour, t.hour_clicks, t.hour_breakdown, "
+               "t.day_clicks, t.day_breakdown, " KEY_PLACE);
     for (size_t i = 0; i < count; i++) {
-        link_rows_add_key(db, i, links[i].key);
+        key_table_add(db, i, links[i].key);
         links[i].counts = false;
     }
-    db_run(db, ")");
+    db_run(db,
+           KEY_TABLE_END " STRAIGHT_JOIN " LINK_WITH_KEY " AND l.state <> ? "
+                         "LEFT JOIN link_totals t ON t.bucket = l.bucket AND t.link_id = l.id",
+           DB_INT(LINK_PURGED));
 
-    while (db_next(db)) {
-        struct link_sums wanted = {.key.bucket = (uint16_t)db_int(db, 0), .link_id = db_int(db, 1)};
-        struct link_sums *link = bsearch(&wanted, links, count, sizeof wanted, compare_links);
-        if (!link)
+    for (size_t i; key_table_next(db, count, &i);) {
+        struct link_sums *link = &links[i];
+        if (db_int(db, 0) != link->link_id) /* the alias has been created again */
             continue;
         link->counts = true;
-        link->owner = db_int(db, 2);
-        usec hour = db_int(db, 3);
+        link->owner = db_int(db, 1);
+        usec hour = db_int(db, 2);
         link->latest_hour = (struct period_sum){link->key.bucket, link->link_id, HOUR, hour};
         link->latest_day =
             (struct period_sum){link->key.bucket, link->link_id, DAY, hour - hour % DAY};
-        read_sum(db, 4, arena, &link->latest_hour);
-        read_sum(db, 6, arena, &link->latest_day);
+        read_sum(db, 3, arena, &link->latest_hour);
+        read_sum(db, 5, arena, &link->latest_day);
     }
 }
 

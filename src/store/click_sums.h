@@ -28,7 +28,7 @@ struct link_sums {
 };
 
 /* These three are for the transaction that advances the buckets' positions. The last two take at
- * most KEYS_PER_STATEMENT links, sorted by bucket and id. */
+ * most KEYS_PER_STATEMENT links. */
 
 /* Comes first. Keeps other aggregators off the shard until the transaction ends. */
 void click_sums_take_turn(struct db *db);

@@ -2,30 +2,31 @@
 
 #include "link/labels.h"
 
-struct link link_rows_read_visit(const struct db *db)
+struct link link_rows_read_visit(const struct db *db, struct link_key key)
 {
     struct link link = link_blank(0);
-    link.key = (struct link_key){(uint16_t)db_int(db, 0), (uint16_t)db_int(db, 1), db_text(db, 2)};
-    link.id = db_int(db, 3);
-    link.version = db_int(db, 4);
-    link.state = (enum link_state)db_int(db, 5);
-    link.url = db_text(db, 6);
-    link.starts_at = db_int(db, 7);
-    link.expires_at = db_int(db, 8);
-    link.permanent = db_int(db, 9);
-    link.forward_query = db_int(db, 10);
-    link.max_clicks = db_int(db, 11);
-    link.used_clicks = db_int(db, 12);
-    link.password_hash = db_text(db, 13);
-    link.block = (enum link_block)db_int(db, 14);
-    link.block_reason = db_text(db, 15);
-    link.block_until = db_int(db, 16);
+    link.key = key;
+    link.id = db_int(db, 0);
+    link.version = db_int(db, 1);
+    link.state = (enum link_state)db_int(db, 2);
+    link.url = db_text(db, 3);
+    link.starts_at = db_int(db, 4);
+    link.expires_at = db_int(db, 5);
+    link.permanent = db_int(db, 6);
+    link.forward_query = db_int(db, 7);
+    link.max_clicks = db_int(db, 8);
+    link.used_clicks = db_int(db, 9);
+    link.password_hash = db_text(db, 10);
+    link.block = (enum link_block)db_int(db, 11);
+    link.block_reason = db_text(db, 12);
+    link.block_until = db_int(db, 13);
     return link;
 }
 
 struct link link_rows_read(const struct db *db)
 {
-    struct link link = link_rows_read_visit(db);
+    struct link_key key = {(uint16_t)db_int(db, 14), (uint16_t)db_int(db, 15), db_text(db, 16)};
+    struct link link = link_rows_read_visit(db, key);
     link.owner = db_int(db, 17);
     link.title = db_text(db, 18);
     link.tags = db_text(db, 19);
@@ -33,11 +34,6 @@ struct link link_rows_read(const struct db *db)
     link.ended_at = db_int(db, 21);
     link.generated = db_int(db, 22);
     return link;
-}
-
-void link_rows_add_key(struct db *db, size_t index, struct link_key key)
-{
-    db_add(db, index ? ", (?,?,?)" : "(l.bucket, l.domain, l.code) IN ((?,?,?)", DB_LINK_KEY(key));
 }
 
 /* Every column but the key and those of brevis-scan, in the order of WRITTEN_COLUMNS. */

@@ -6,12 +6,12 @@
 #include "store/db.h"
 
 /* Of the table `links` under the name l. The first list is what a visit needs. */
-#define VISIT_COLUMNS                                                                          \
-    "l.bucket, l.domain, l.code, l.id, l.version, l.state, l.url, l.starts_at, l.expires_at, " \
-    "l.permanent, l.forward_query, l.max_clicks, l.used_clicks, l.password_hash, l.block, "    \
-    "l.block_reason, l.block_until"
-#define LINK_COLUMNS \
-    VISIT_COLUMNS ", l.owner, l.title, l.tags, l.created_at, l.ended_at, l.is_generated"
+#define VISIT_COLUMNS                                                                            \
+    "l.id, l.version, l.state, l.url, l.starts_at, l.expires_at, l.permanent, l.forward_query, " \
+    "l.max_clicks, l.used_clicks, l.password_hash, l.block, l.block_reason, l.block_until"
+#define LINK_COLUMNS                                                                       \
+    VISIT_COLUMNS ", l.bucket, l.domain, l.code, l.owner, l.title, l.tags, l.created_at, " \
+                  "l.ended_at, l.is_generated"
 enum { LINK_COLUMN_COUNT = 23 };
 
 /* A shard may hold copies of rows that are on their way in or out. */
@@ -23,11 +23,7 @@ enum { LINK_COLUMN_COUNT = 23 };
 struct link link_rows_read(const struct db *db);
 
 /* The same for VISIT_COLUMNS. The other members are blank. */
-struct link link_rows_read_visit(const struct db *db);
-
-/* Adds a key to a test for the rows of l that have one of them; index counts the keys so far. The
- * caller closes the bracket. For SELECT only: with one key, an UPDATE would use no index. */
-void link_rows_add_key(struct db *db, size_t index, struct link_key key);
+struct link link_rows_read_visit(const struct db *db, struct link_key key);
 
 /* Inserts new links, and indexes their tags. One that is taken fails them all. */
 void link_rows_insert(struct db *db, const struct link *const *links, size_t count);

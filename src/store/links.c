@@ -3,66 +3,36 @@
 #include <stdlib.h>
 
 #include "store/changes.h"
+#include "store/key_table.h"
 #include "store/link_rows.h"
 #include "store/routing.h"
 #include "util/memory.h"
 
 /* Finding */
 
-/* Returns how many of the look-ups the row answers. */
-static size_t take_row(struct link link, struct link_lookup **lookups, size_t count)
-{
-    size_t answered = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (link_key_equals(lookups[i]->key, link.key)) {
-            lookups[i]->result = LOOKUP_FOUND;
-            lookups[i]->link = link_copy(&link, lookups[i]->arena);
-            answered++;
-        }
-    }
-    return answered;
-}
-
-/* Absence means something only if the shard owned the bucket at that same moment. The one row of
- * `shard` brings that test back when no link is found. */
-static void confirm_absence(struct db *db, const struct shard_share *share)
-{
-    struct link_lookup **lookups = (struct link_lookup **)share->items;
-    db_add(db, "SELECT " LINK_COLUMNS ", ");
-    buckets_add_owned_test(db, &share->buckets);
-    db_add(db, " FROM shard LEFT JOIN links l FORCE INDEX (PRIMARY) ON ");
-    for (size_t i = 0, added = 0; i < share->count; i++)
-        if (lookups[i]->result == LOOKUP_ABSENT)
-            link_rows_add_key(db, added++, lookups[i]->key);
-    db_run(db, ") WHERE shard.one = 1");
-
-    while (db_next(db)) {
-        if (db_int(db, LINK_COLUMN_COUNT))
-            take_row(link_rows_read(db), lookups, share->count);
-        else
-            db_set_status(db, DB_MOVED);
-    }
-}
-
+/* A key gets a row only if the shard owns its bucket, so a row without a link proves absence. */
 static void find_share(struct db *db, const struct shard_share *share)
 {
     struct link_lookup **lookups = (struct link_lookup **)share->items;
     bool whole = *(enum link_detail *)share->context == WHOLE_LINK;
-    db_add(db, whole ? "SELECT " LINK_COLUMNS : "SELECT " VISIT_COLUMNS);
-    db_add(db, " FROM links l FORCE INDEX (PRIMARY) "
-               "STRAIGHT_JOIN buckets b ON b.number = l.bucket AND b.owned WHERE ");
-    for (size_t i = 0; i < share->count; i++) {
-        link_rows_add_key(db, i, lookups[i]->key);
-        lookups[i]->result = LOOKUP_ABSENT;
-    }
-    if (!db_run(db, ")"))
-        return;
+    db_add(db,
+           whole ? "SELECT " LINK_COLUMNS ", " KEY_PLACE : "SELECT " VISIT_COLUMNS ", " KEY_PLACE);
+    for (size_t i = 0; i < share->count; i++)
+        key_table_add(db, i, lookups[i]->key);
+    db_run(db, KEY_TABLE_END " STRAIGHT_JOIN buckets b ON b.number = k.bucket AND b.owned "
+                             "LEFT JOIN " LINK_WITH_KEY);
+
     size_t answered = 0;
-    while (db_next(db))
-        answered +=
-            take_row(whole ? link_rows_read(db) : link_rows_read_visit(db), lookups, share->count);
+    for (size_t i; key_table_next(db, share->count, &i); answered++) {
+        struct link_lookup *lookup = lookups[i];
+        lookup->result = db_is_null(db, 0) ? LOOKUP_ABSENT : LOOKUP_FOUND;
+        if (lookup->result == LOOKUP_ABSENT)
+            continue;
+        struct link row = whole ? link_rows_read(db) : link_rows_read_visit(db, lookup->key);
+        lookup->link = link_copy(&row, lookup->arena);
+    }
     if (answered < share->count)
-        confirm_absence(db, share);
+        db_set_status(db, DB_MOVED);
 }
 
 static uint16_t bucket_of_lookup(const void *lookup)
@@ -180,24 +150,20 @@ static void recreate(struct db *db, struct link_insert *insert)
 
 static void find_holders(struct db *db, struct link_insert **inserts, size_t count)
 {
-    db_add(db, "SELECT " LINK_COLUMNS " FROM links l FORCE INDEX (PRIMARY) WHERE ");
+    db_add(db, "SELECT " LINK_COLUMNS ", " KEY_PLACE);
     for (size_t i = 0; i < count; i++)
-        link_rows_add_key(db, i, inserts[i]->link.key);
-    db_run(db, ")");
-    while (db_next(db)) {
+        key_table_add(db, i, inserts[i]->link.key);
+    db_run(db, KEY_TABLE_END " STRAIGHT_JOIN " LINK_WITH_KEY);
+    for (size_t i; key_table_next(db, count, &i);) {
         struct link holder = link_rows_read(db);
-        for (size_t i = 0; i < count; i++)
-            if (link_key_equals(inserts[i]->link.key, holder.key))
-                yield_to(inserts[i], &holder);
+        yield_to(inserts[i], &holder);
     }
 }
 
 /* Decides the inserts whose key is stored already, or is wanted by an earlier insert. */
 static void settle_collisions(struct db *db, struct link_insert **inserts, size_t count)
 {
-    for (size_t done = 0; done < count; done += KEYS_PER_STATEMENT)
-        find_holders(db, inserts + done, LESSER(count - done, KEYS_PER_STATEMENT));
-
+    find_holders(db, inserts, count);
     for (size_t i = 0; i < count; i++) {
         if (inserts[i]->result == INSERT_TAKEN && may_replace(inserts[i]))
             recreate(db, inserts[i]);

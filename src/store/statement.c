@@ -1,5 +1,7 @@
 #include "store/statement.h"
 
+#include <sodium.h>
+
 #include "util/log.h"
 
 /* Right for the binary character set and the sql_mode that connection.c sets, where only the quote
@@ -15,6 +17,12 @@ static void add_quoted(struct buffer *statement, char quote, const char *bytes, 
     }
     *at++ = quote;
     buffer_grew(statement, (size_t)(at - start));
+}
+
+static void add_hex(struct buffer *statement, const void *bytes, size_t length)
+{
+    sodium_bin2hex(buffer_room(statement, 2 * length), 2 * length + 1, bytes, length);
+    buffer_grew(statement, 2 * length);
 }
 
 void statement_add(struct buffer *statement, const char *sql, const struct db_value *values)
@@ -36,6 +44,9 @@ void statement_add(struct buffer *statement, const char *sql, const struct db_va
             break;
         case DB_VALUE_BYTES:
             add_quoted(statement, '\'', values->bytes, values->length);
+            break;
+        case DB_VALUE_HEX:
+            add_hex(statement, values->bytes, values->length);
             break;
         case DB_VALUE_NAME:
             add_quoted(statement, '`', values->bytes, values->length);

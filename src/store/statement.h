@@ -15,6 +15,7 @@ struct db_value {
         DB_VALUE_INT,
         DB_VALUE_REAL,
         DB_VALUE_BYTES,
+        DB_VALUE_HEX,
         DB_VALUE_NAME
     } type;
     union {
@@ -31,6 +32,9 @@ struct db_value {
 #define DB_REAL(value)        {.type = DB_VALUE_REAL, .real = (value)}
 #define DB_BYTES(value, size) {.type = DB_VALUE_BYTES, .bytes = (value), .length = (size)}
 #define DB_TEXT(value)        DB_BYTES(value, strlen(value))
+
+/* A text's bytes as bare hex digits, for a ? that stands inside quotes. */
+#define DB_HEX(value)         {.type = DB_VALUE_HEX, .bytes = (value), .length = strlen(value)}
 
 /* The name of a table or column. */
 #define DB_NAME(value)        {.type = DB_VALUE_NAME, .bytes = (value), .length = strlen(value)}

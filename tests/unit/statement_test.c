@@ -11,6 +11,7 @@ TEST(values_stay_values_in_a_statement)
         {DB_NULL, "x = NULL"},
         {DB_TEXT("it's ?"), "x = 'it''s ?'"},
         {DB_TEXT("\\' OR 1"), "x = '\\\\'' OR 1'"},
+        {DB_HEX("'\"\xff"), "x = 2722ff"},
         {DB_NAME("a`b\\"), "x = `a``b\\`"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
