@@ -31,8 +31,9 @@ CREATE TABLE IF NOT EXISTS links (
     PRIMARY KEY (bucket, domain, code),
     KEY by_age (state, created_at, id),
     KEY by_owner (owner, state, created_at, id),
-    KEY by_death (state, dead_at),
-    KEY by_check (check_at)
+    -- With created_at, new links go to one end of these two, and not to a random page of each.
+    KEY by_death (state, dead_at, created_at),
+    KEY by_check (check_at, created_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 -- An index of links.tags, for links that are not deleted.

@@ -216,7 +216,8 @@ def main():
              "default": [1_000_000, 10_000_000]}
     parser.add_argument("--links", **sizes)
     parser.add_argument("--clicks", **sizes)
-    parser.add_argument("--buffer-pool", default="4G", help="of each shard; the data should fit")
+    parser.add_argument("--buffer-pool", type=int, default=4096, metavar="MB",
+                        help="of each shard; the data should fit")
     options = parser.parse_args()
     if min(options.links) < HOT_LINKS or min(options.clicks) < 1:
         parser.error(f"each size needs at least {HOT_LINKS} links and a click")

@@ -15,13 +15,13 @@ BUCKETS = 1024
 
 
 @contextlib.contextmanager
-def benchmark_stack(buffer_pool="1G", settings=None):
+def benchmark_stack(pool_megabytes=1024, settings=None):
     """It is kept beside the programs: /tmp may be in memory, where commits would cost nothing."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="bench-", dir=BIN) as directory:
         stack = Stack(directory)
-        stack.mysqld_options = [f"--innodb-buffer-pool-size={buffer_pool}",
-                                "--innodb-log-file-size=256M"]
+        stack.mysqld_options = [f"--innodb-buffer-pool-size={pool_megabytes}M",
+                                f"--innodb-log-file-size={pool_megabytes // 4}M"]
         try:
             yield stack.up(settings=settings, mysqld_options=stack.mysqld_options)
         finally:
