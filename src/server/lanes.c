@@ -20,15 +20,14 @@ enum { BATCH_MAX = 64, THREADS_MAX = 64, THREADS_BY_SETTING = 0 };
 static const struct lane_plan {
     int threads;
     size_t batch;
-    int timeouts;   /* how many times mysql.timeout a statement may take */
-    usec gathering; /* under load, a pause in which the next batch grows */
+    int timeouts; /* how many times mysql.timeout a statement may take */
 } plans[] = {
-    [LANE_CREATE] = {2, BATCH_MAX, 1, MILLISECOND}, /* one inserts while the other commits */
+    [LANE_CREATE] = {3, BATCH_MAX, 1}, /* some insert while others wait for the disk */
     [LANE_API] = {THREADS_BY_SETTING, 1, 1},
     [LANE_SLOW] = {2, 1, 5},
     [LANE_GATE] = {2, 1, 1},
     [LANE_PASSWORD] = {1, 1, 1},
-    [LANE_LOOKUP] = {1, BATCH_MAX, 1, MILLISECOND}, /* a query costs MySQL as much as ten rows */
+    [LANE_LOOKUP] = {1, BATCH_MAX, 1}, /* the next batch gathers while it waits */
 };
 
 struct crew {
@@ -91,8 +90,6 @@ static void *work(void *argument)
     for (size_t count; (count = queue_take(crew->queue, (void **)calls, crew->plan->batch));) {
         serve(service, calls, count);
         hand_back(crew->lanes, calls, count);
-        if (crew->plan->gathering && count > 2 && count < crew->plan->batch)
-            clock_sleep(crew->plan->gathering);
     }
     service_free(service);
     return NULL;

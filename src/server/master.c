@@ -57,7 +57,8 @@ int master_worker_count(const struct settings *settings)
     cpu_set_t processors;
     if (settings->server.workers || sched_getaffinity(0, sizeof processors, &processors) != 0)
         return GREATER(settings->server.workers, 1);
-    return LESSER(CPU_COUNT(&processors), AUTOMATIC_WORKERS_MAX);
+    /* The web server needs twice a worker's time, and fewer workers make larger batches. */
+    return LESSER((CPU_COUNT(&processors) + 1) / 2, AUTOMATIC_WORKERS_MAX);
 }
 
 static int wanted_children(const struct master *master, enum trade trade)

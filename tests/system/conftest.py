@@ -22,8 +22,8 @@ BREVIS_BIN names the programs' folder (default build/). Take the first fixture t
         breakable.kill(breakable.shard_of(link["code"]))
         assert api.visit(link["code"]).location == "https://example.com/"
 
-These stacks have long timeouts (PATIENT). A test that hangs a backend and waits for brevisd to give
-up on it first configures MYSQL_TIMEOUT or REDIS_TIMEOUT.
+These stacks have two workers on any machine, and long timeouts (PATIENT). A test that hangs a
+backend and waits for brevisd to give up on it first configures MYSQL_TIMEOUT or REDIS_TIMEOUT.
 
 harness/stack.py and harness/client.py list what a stack and a client can do. A sanitizer's report
 from any program fails the test during which it appears, or else the run.
@@ -79,7 +79,7 @@ def stack_factory(tmp_path_factory):
     stacks = []
 
     def make(**options):
-        stacks.append(Stack(tmp_path_factory.mktemp("stack"), PATIENT))
+        stacks.append(Stack(tmp_path_factory.mktemp("stack"), {**PATIENT, "server.workers": 2}))
         return stacks[-1].up(**options)
 
     yield make

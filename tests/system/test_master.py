@@ -102,7 +102,14 @@ def test_started_as_root_it_drops_its_privileges_for_good(own_brevisd, place):
         assert "0" not in status["Groups:"]
 
 
-def test_dead_children_are_replaced(breakable):
+def test_by_default_there_is_a_worker_for_every_two_processors(breakable):
+    breakable.configure({"server.workers": 0})
+    assert len(breakable.workers()) == min((len(os.sched_getaffinity(0)) + 1) // 2, 8)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_dead_children_are_replaced(breakable, count):
+    breakable.configure({"server.workers": count})
     api = breakable.new_user()
     link = api.shorten()
     workers, keeper = breakable.workers(), breakable.keeper()
