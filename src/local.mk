@@ -91,6 +91,7 @@ store = \
 	src/store/link_tally.c src/store/link_tally.h \
 	src/store/links.c src/store/links.h \
 	src/store/log_trim.c src/store/log_trim.h \
+	src/store/lone_host.c src/store/lone_host.h \
 	src/store/mover.c src/store/mover.h \
 	src/store/option_file.c src/store/option_file.h \
 	src/store/owner_walk.c src/store/owner_walk.h \
@@ -101,6 +102,7 @@ store = \
 	src/store/statement.c src/store/statement.h \
 	src/store/store.c src/store/store.h \
 	src/store/sweep.c src/store/sweep.h \
+	src/store/triggers.c src/store/triggers.h \
 	src/store/users.c src/store/users.h
 
 cache = \

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "store/link_rows.h"
+#include "store/lone_host.h"
 
 static bool add_facts(struct db *db, const char *sql, struct arena *arena, struct buffer *facts)
 {
@@ -44,11 +45,9 @@ struct host_report host_report_take(const struct settings *settings,
                                     const struct shard_settings *shard, size_t host,
                                     struct arena *arena)
 {
-    struct shard_settings alone = *shard;
-    alone.hosts = (struct text_list){&shard->hosts.items[host], 1};
-    struct shard_health health = {0};
-    struct db *db = db_new(
-        (struct db_options){settings, &alone, &health, DB_INSPECTOR, settings->mysql.timeout});
+    struct lone_host lone;
+    lone_host_open(&lone, settings, shard, host, settings->mysql.timeout);
+    struct db *db = lone.db;
 
     struct host_report report = {0};
     if (read_facts(db, arena, &report)) {
@@ -61,7 +60,7 @@ struct host_report host_report_take(const struct settings *settings,
     }
     if (!report.facts || db_status(db) == DB_DOWN)
         report = (struct host_report){.failure = arena_text(arena, db_failure(db))};
-    db_free(db);
+    lone_host_close(&lone);
     return report;
 }
 

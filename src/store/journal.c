@@ -3,37 +3,30 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "store/triggers.h"
 #include "util/log.h"
 
-enum { ENTRIES_PER_READ = 250, ENTRIES_PER_DELETE = 2000, TABLE_LOCK_TRIES = 5, GUARD_SLOTS = 16 };
+enum { ENTRIES_PER_READ = 250, ENTRIES_PER_DELETE = 2000, GUARD_SLOTS = 16 };
 
 #define CHANGE_GUARDS "INSERT INTO journal_guards (number, slot) VALUES "
 #define OR_UPDATE " ON DUPLICATE KEY UPDATE changes = changes + 1"
 
 /* Triggers */
 
-static const char *trigger_prefix(int64_t token, struct arena *arena)
-{
-    return token ? arena_format(arena, "brevis_journal_%016" PRIx64, token) : "brevis_journal_";
-}
+static const char *const events[] = {"INSERT", "UPDATE", "DELETE"};
 
-/* A change of triggers waits for the transactions that use the table, and requests wait behind it.
- * So it gives up after a second, and lets them through before it tries again. */
-static bool should_try_again(struct db *db, int *tries)
+/* One for each table and event. */
+static struct text_list trigger_names(struct mover *mover)
 {
-    if (db_status(db) != DB_CONFLICT)
-        return false;
-    if (++*tries == TABLE_LOCK_TRIES) {
-        log_error("a long transaction, such as a backup, is using the tables of shard %s",
-                  db_shard_name(db));
-        return false;
-    }
-    clock_sleep(SECOND);
-    return true;
+    size_t count = mover->tables.count * COUNT_OF(events);
+    struct text_list names = {arena_new(&mover->arena, count, sizeof *names.items), count};
+    for (size_t i = 0; i < count; i++)
+        names.items[i] =
+            arena_format(&mover->arena, JOURNAL_TRIGGERS "%016" PRIx64 "_%zu", mover->token, i);
+    return names;
 }
 
 struct trigger {
-    const char *name, *event;
     const struct bucket_table *table;
     int64_t token;
 };
@@ -65,52 +58,17 @@ static void add_entry_for_old_key(struct db *db, const struct trigger *trigger)
     db_add(db, "END IF; ");
 }
 
-static void create_trigger(struct db *db, void *context)
+static void create_trigger(struct db *db, const char *name, size_t index, const struct mover *mover)
 {
-    const struct trigger *trigger = context;
-    db_add(db, "CREATE TRIGGER IF NOT EXISTS ? AFTER ", DB_NAME(trigger->name));
-    db_add(db, trigger->event);
-    db_add(db, " ON ? FOR EACH ROW BEGIN ", DB_NAME(trigger->table->name));
-    add_entry(db, trigger, strcmp(trigger->event, "DELETE") == 0 ? "OLD" : "NEW");
-    if (strcmp(trigger->event, "UPDATE") == 0)
-        add_entry_for_old_key(db, trigger);
+    const char *event = events[index % COUNT_OF(events)];
+    struct trigger trigger = {&mover->tables.items[index / COUNT_OF(events)], mover->token};
+    db_add(db, "CREATE TRIGGER IF NOT EXISTS ? AFTER ", DB_NAME(name));
+    db_add(db, event);
+    db_add(db, " ON ? FOR EACH ROW BEGIN ", DB_NAME(trigger.table->name));
+    add_entry(db, &trigger, strcmp(event, "DELETE") == 0 ? "OLD" : "NEW");
+    if (strcmp(event, "UPDATE") == 0)
+        add_entry_for_old_key(db, &trigger);
     db_run(db, "END");
-}
-
-static void drop_trigger(struct db *db, void *context)
-{
-    db_run(db, "DROP TRIGGER IF EXISTS ?", DB_NAME(((const struct trigger *)context)->name));
-}
-
-static bool change_trigger(struct db *db, db_work *change, struct trigger trigger)
-{
-    int tries = 0;
-    do
-        if (mover_be_impatient(db))
-            change(db, &trigger);
-    while (should_try_again(db, &tries));
-    return db_status(db) == DB_OK;
-}
-
-bool journal_list_triggers(struct db *db, int64_t token, struct arena *arena,
-                           struct text_list *names)
-{
-    const char *prefix = trigger_prefix(token, arena);
-    db_run(db, "SELECT trigger_name FROM information_schema.triggers "
-               "WHERE trigger_schema = " THIS_DATABASE);
-    *names = (struct text_list){arena_new(arena, db_row_count(db), sizeof *names->items), 0};
-    while (db_next(db))
-        if (text_starts_with(db_text(db, 0), prefix))
-            names->items[names->count++] = arena_text(arena, db_text(db, 0));
-    return db_status(db) == DB_OK;
-}
-
-bool journal_drop_triggers(struct db *db, struct text_list names)
-{
-    for (size_t i = 0; i < names.count; i++)
-        if (!change_trigger(db, drop_trigger, (struct trigger){.name = names.items[i]}))
-            return false;
-    return true;
 }
 
 bool journal_start(struct mover *mover, struct db *db, const struct bucket_set *buckets)
@@ -118,32 +76,15 @@ bool journal_start(struct mover *mover, struct db *db, const struct bucket_set *
     /* Before the triggers: on Galera it is their creation that all nodes see at one moment. */
     db_add(db, "UPDATE buckets SET mover = ? WHERE owned AND number IN ", DB_INT(mover->token));
     buckets_add_list(db, buckets);
-    if (!db_send(db))
-        return false;
-
-    static const char *const events[] = {"INSERT", "UPDATE", "DELETE"};
-    const char *prefix = trigger_prefix(mover->token, &mover->arena);
-    for (size_t i = 0; i < mover->tables.count * COUNT_OF(events); i++) {
-        struct trigger trigger = {arena_format(&mover->arena, "%s_%zu", prefix, i),
-                                  events[i % COUNT_OF(events)],
-                                  &mover->tables.items[i / COUNT_OF(events)], mover->token};
-        if (change_trigger(db, create_trigger, trigger))
-            continue;
-        if (db_status(db) == DB_FAILED)
-            log_error("a move needs the TRIGGER privilege and, where the binary log is on, "
-                      "log_bin_trust_function_creators = 1");
-        return false;
-    }
-    return true;
+    return db_send(db) && triggers_create(mover, db, trigger_names(mover), create_trigger);
 }
 
 bool journal_stop(struct mover *mover, struct db *db)
 {
-    struct text_list triggers;
     return db_run(db, "UPDATE buckets SET mover = 0, frozen = FALSE WHERE mover = ?",
                   DB_INT(mover->token)) &&
-           journal_list_triggers(db, mover->token, &mover->arena, &triggers) &&
-           journal_drop_triggers(db, triggers) && db_run(db, "DELETE FROM journal_guards");
+           triggers_drop(mover, db, trigger_names(mover)) &&
+           db_run(db, "DELETE FROM journal_guards");
 }
 
 bool journal_seal(const struct move *move)

@@ -6,6 +6,9 @@
 
 #include "store/bucket_rows.h"
 
+/* How the names of all movers' triggers start. */
+#define JOURNAL_TRIGGERS "brevis_journal_"
+
 /* Every write to these buckets that commits after this returns is journaled. */
 MUST_CHECK bool journal_start(struct mover *mover, struct db *db, const struct bucket_set *buckets);
 MUST_CHECK bool journal_stop(struct mover *mover, struct db *db);
@@ -20,10 +23,5 @@ MUST_CHECK bool journal_seal(const struct move *move);
 
 /* Copies the rows that are in the journal, until it has found fewer than it could take at once. */
 MUST_CHECK bool journal_catch_up(const struct move *move);
-
-/* The triggers of the mover with that token, or for 0 of any. */
-MUST_CHECK bool journal_list_triggers(struct db *db, int64_t token, struct arena *arena,
-                                      struct text_list *names);
-MUST_CHECK bool journal_drop_triggers(struct db *db, struct text_list names);
 
 #endif

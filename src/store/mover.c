@@ -4,6 +4,7 @@
 
 #include "store/handover.h"
 #include "store/journal.h"
+#include "store/triggers.h"
 #include "util/log.h"
 
 bool mover_be_impatient(struct db *db)
@@ -17,11 +18,11 @@ static bool claim_shard(struct mover *mover, struct db *db)
 {
     /* Listed before the claim, so that they cannot be those of a later mover. */
     struct text_list triggers;
-    return journal_list_triggers(db, 0, &mover->arena, &triggers) &&
+    return triggers_list(mover, db, JOURNAL_TRIGGERS, &triggers) &&
            db_run(db, "UPDATE mover SET token = ?, seen_at = ?, targets = '', objector = ''",
                   DB_INT(mover->token), DB_INT(clock_now())) &&
            db_run(db, "UPDATE buckets SET mover = 0, frozen = FALSE WHERE mover <> 0") &&
-           journal_drop_triggers(db, triggers);
+           triggers_drop(mover, db, triggers);
 }
 
 bool mover_claim(struct mover *mover, struct store *store)

@@ -46,7 +46,8 @@ class Mover:
     """Runs `brevisctl shard ...` through relays, which hold back the answer to one statement.
 
     Entering returns when the statement has been carried out for the nth time. To the shards, the
-    mover then looks hung. Leaving kills it, unless finish() has let it run to its end.
+    mover then looks hung. Leaving kills it, unless finish() has let it run to its end. On Galera
+    the relays lead to the first node, and the other nodes follow them in the settings.
     """
 
     def __init__(self, stack, *arguments, at, nth=1):
@@ -56,8 +57,11 @@ class Mover:
 
     def __enter__(self):
         folder = Path(self.cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
-        settings = {f"shard {shard}.hosts": self._listen(folder / shard, shard)
-                    for shard in self.stack.shards}
+        settings = {}
+        for shard in self.stack.shards:
+            others = [f"{shard}-1", f"{shard}-2"] * self.stack.is_replicated
+            hosts = [self._listen(folder / shard, shard), *map(self.stack.mysql_socket, others)]
+            settings[f"shard {shard}.hosts"] = ", ".join(map(str, hosts))
         config = self.stack.write_config(folder / "brevis.conf", settings)
         self.process = subprocess.Popen(
             [BIN / "brevisctl", "--config", config, "shard", *self.arguments],

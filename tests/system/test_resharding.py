@@ -266,10 +266,40 @@ def test_a_move_on_galera_loses_no_write_that_is_made_on_another_node(new_stack,
             late.commit()
 
     last_nodes = stack.write_config(tmp_path / "brevis.conf", {
-        f"shard {shard}.hosts": stack.mysql_socket(f"{shard}-2") for shard in stack.shards})
+        f"shard {shard}.hosts": ", ".join(str(stack.mysql_socket(f"{shard}-{node}"))
+                                          for node in (2, 1, 0)) for shard in stack.shards})
     with Traffic(*(stack.new_user() for _ in range(4))) as traffic:
         wait_until(lambda: len(traffic.urls) > 100)
         stack.ctl("shard", "drain", "shard1", "--config", last_nodes, timeout=300)
     assert shares(stack) == [1024, 0]
     assert_settled(stack)
     traffic.audit(stack)
+
+
+@pytest.mark.slow
+def test_a_galera_node_that_skips_a_change_of_triggers_is_mended(new_stack):
+    stack = new_stack(replicated=True)
+
+    def triggers(node):
+        return sorted(name for name, in stack.sql(
+            f"shard1-{node}", "SELECT trigger_name FROM information_schema.triggers "
+                              "WHERE trigger_schema = 'brevis'"))
+
+    def on_the_last_node_alone(statement):
+        with stack.connect("shard1-2") as connection:
+            connection.query("SET wsrep_on = OFF")
+            connection.query(statement)
+
+    with Mover(stack, "drain", "shard1", at="triggers") as mover:
+        skipped, = triggers(2)
+        on_the_last_node_alone(f"DROP TRIGGER {skipped}")
+        mover.move_on(to="catch up")
+        assert skipped in triggers(2) and triggers(2) == triggers(0)
+
+        mover.move_on(to="untrigger")
+        assert skipped not in triggers(2)
+        on_the_last_node_alone(
+            f"CREATE TRIGGER {skipped} AFTER INSERT ON links FOR EACH ROW SET @written = 1")
+        status, output = mover.finish()
+    assert status == 0, output
+    assert [triggers(node) for node in range(3)] == [[], [], []]
