@@ -8,6 +8,8 @@ unit_tests_SOURCES = tests/unit/main.c tests/unit/unit.h \
 	tests/unit/agent_test.c \
 	tests/unit/blocklist_test.c \
 	tests/unit/breakdown_test.c \
+	tests/unit/bucket_set_test.c \
+	tests/unit/buffer_test.c \
 	tests/unit/canonical_test.c \
 	tests/unit/cells_test.c \
 	tests/unit/click_test.c \

@@ -261,8 +261,9 @@ bool master_run(struct settings *settings)
     master.generation = generation_load(settings, master.node);
     bool started = master.generation && generation_warm_up(master.generation);
     if (started) {
-        log_info("serving %s with %d workers", settings->site.url,
-                 wanted_children(&master, WORKER));
+        int workers = wanted_children(&master, WORKER);
+        log_info("serving %s with %d worker%s", settings->site.url, workers,
+                 workers > 1 ? "s" : "");
         keep_going(&master);
     }
     if (master.generation)

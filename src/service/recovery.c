@@ -3,7 +3,6 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#include "service/domains.h"
 #include "store/click_progress.h"
 #include "store/restore.h"
 #include "util/log.h"

@@ -16,9 +16,10 @@
 /* It must be the last column. */
 #define KEY_PLACE "k.place"
 
-#define KEY_TABLE_END                                                                            \
-    "]', '$[*]' COLUMNS (place FOR ORDINALITY, bucket INT PATH '$[0]', domain INT PATH '$[1]', " \
-    "code VARCHAR(200) CHARACTER SET ascii PATH '$[2]')) k"
+/* MySQL takes no JSON or path in the connection's character set, which is binary. */
+#define KEY_TABLE_END                                                                    \
+    "]', _utf8mb4'$[*]' COLUMNS (place FOR ORDINALITY, bucket INT PATH _utf8mb4'$[0]', " \
+    "domain INT PATH _utf8mb4'$[1]', code VARCHAR(200) CHARSET ascii PATH _utf8mb4'$[2]')) k"
 
 #define LINK_WITH_KEY                \
     "links l FORCE INDEX (PRIMARY) " \

@@ -26,8 +26,8 @@ struct routed_work {
     void *context;
 };
 
-/* Runs work once for each shard. It must use buckets_add_owned_test, and set DB_MOVED if that is
- * false. These three return whether it went well for every item. */
+/* Runs work once for each shard. It must check, in the statement that reads, that the shard owns
+ * the buckets, and set DB_MOVED if not. These three return whether it went well for every item. */
 bool routing_read_many(struct store *store, void *const *items, size_t count,
                        struct routed_work work);
 

@@ -29,7 +29,7 @@ bool scan_store_read_due(struct db *shard, usec put_off, struct arena *arena,
     db_run(shard,
            "SELECT " RECORD_COLUMNS " FROM links l FORCE INDEX (by_check) "
            "WHERE l.check_at <= ? AND l.check_at <> ? AND " LINK_IS_OWNED
-           " ORDER BY l.check_at DESC LIMIT ?",
+           " ORDER BY l.check_at DESC, l.created_at DESC LIMIT ?",
            DB_INT(clock_now()), DB_INT(put_off), DB_INT(SCAN_PAGE));
     *count = read_records(shard, arena, records);
     return db_status(shard) == DB_OK;

@@ -172,7 +172,9 @@ def test_a_bad_file_at_a_reload_leaves_the_old_settings_running(breakable):
 
 
 @pytest.mark.threads
-def test_reloads_drop_no_request(web_breakable):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_reloads_drop_no_request(web_breakable, workers):
+    web_breakable.configure({"server.workers": workers})
     api, finished = web_breakable.new_user(), threading.Event()
 
     def use():

@@ -311,7 +311,9 @@ def test_a_user_stays_disabled_until_all_their_links_can_be_unblocked(breakable)
     with outage(breakable, "killed", "shard1"):
         assert breakable.ctl("user", "enable", user.name, check=False).returncode
         user.get("/api/me").problem(401)
-    breakable.admin.patch(f"/api/users/{user.name}", json={"disabled": False}).expect(200)
+    path = f"/api/users/{user.name}"
+    wait_until(lambda: breakable.admin.patch(path, json={"disabled": False}).status == 200,
+               "the shard to be used again")
     assert [user.visit(code).status for code in (far, near)] == [302, 302]
 
 
