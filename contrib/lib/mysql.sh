@@ -75,6 +75,8 @@ launch_mysqld() {
     local server=$1 extra
     shift
     read -ra extra <<<"${BREVIS_MYSQLD_OPTIONS:-}"
+    # Oracle's server would take a killed one that is not yet reaped for the socket's owner.
+    rm -f "${state[sockets]}/$server.sock.lock"
     launch "$server" "${state[mysqld]}" --defaults-file="$dir/etc/$server.cnf" "$@" "${extra[@]}"
 }
 
