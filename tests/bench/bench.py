@@ -7,6 +7,7 @@ floor. With --url and --codes it measures another shortener's redirects instead.
 
 import argparse
 import ipaddress
+import os
 import subprocess
 import time
 from collections import defaultdict, namedtuple
@@ -71,7 +72,7 @@ class Benchmark:
         stack = self.stack
         stack.stop("brevisd")
         stack.socket.unlink(missing_ok=True)
-        with subprocess.Popen([BIN / "null-responder", stack.socket, str(self.workers)],
+        with subprocess.Popen([BIN / "null-responder", stack.socket, str(os.cpu_count())],
                               start_new_session=True) as responder:
             try:
                 wait_until(stack.socket.exists, "the null responder")
@@ -156,7 +157,7 @@ class Benchmark:
             table.append([title, rate, *ratios, *latencies, *(f"{s * 1e6:.1f}" for s in cpu)])
         print_table(table)
         print(f"\nFrom wrk on, the columns are microseconds of processor time for each request.\n"
-              f"{describe_method(self.options)} {self.workers} workers.\n"
+              f"{describe_method(self.options)} Workers: {self.workers}.\n"
               f"The last click was counted at most {self.longest_lag:.1f} s after its run ended.")
 
 
