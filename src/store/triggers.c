@@ -3,14 +3,14 @@
 #include "store/lone_host.h"
 #include "util/log.h"
 
-enum { TABLE_LOCK_TRIES = 5, ROUNDS = 5 };
+enum { TABLE_LOCK_TRIES = 5, ROUNDS = 5, NODE_TIMEOUTS = 5 };
 
 struct change {
     struct mover *mover;
     struct text_list names;
     trigger_maker *make; /* NULL to drop them */
     bool is_settled;     /* this round has found nothing to do */
-    const char *refusal; /* the last statement's that a server refused */
+    const char *refusal; /* why a server refused a statement in this round, if one did */
 };
 
 bool triggers_list(struct mover *mover, struct db *db, const char *prefix, struct text_list *names)
@@ -75,20 +75,38 @@ static bool is_live_galera_node(struct db *db)
            db_next(db);
 }
 
+/* 0 unless the shard is a Galera cluster. */
+static bool read_cluster_size(struct db *db, size_t *size)
+{
+    db_run(db, "SHOW GLOBAL STATUS LIKE 'wsrep_cluster_size'");
+    *size = db_next(db) ? (size_t)db_int(db, 1) : 0;
+    return db_status(db) == DB_OK;
+}
+
 static bool change_galera_nodes(struct db *db, struct change *change)
 {
     const struct settings *settings = change->mover->store->settings;
     const struct shard_settings *shard =
         &settings->shards[settings_find_shard(settings, db_shard_name(db))];
-    bool good = true;
-    for (size_t host = 0; good && shard->hosts.count > 1 && host < shard->hosts.count; host++) {
+    size_t size = 0, seen = 0;
+    bool good = shard->hosts.count == 1 || read_cluster_size(db, &size);
+    for (size_t host = 0; good && size > 1 && host < shard->hosts.count; host++) {
         struct lone_host lone;
-        lone_host_open(&lone, settings, shard, host, MINUTE);
-        good = !is_live_galera_node(lone.db) || change_host(lone.db, change);
+        lone_host_open(&lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
+        if (is_live_galera_node(lone.db)) {
+            seen++;
+            good = change_host(lone.db, change);
+        }
         if (!good)
             log_error("shard %s, %s: %s", shard->name, shard->hosts.items[host],
                       db_failure(lone.db));
         lone_host_close(&lone);
+    }
+
+    /* A node that is in the cluster and did not answer may take writes without the triggers. */
+    if (good && change->make && size > 1 && seen < LESSER(size, shard->hosts.count)) {
+        change->is_settled = false;
+        clock_sleep(SECOND);
     }
     return good;
 }
@@ -100,14 +118,22 @@ static bool settle(struct db *db, struct change change)
 {
     for (int round = 0; round < ROUNDS; round++) {
         change.is_settled = true;
+        change.refusal = NULL;
+        /* A mover that has been ousted must not put back what its successor drops. */
+        if (change.make && !mover_transact(change.mover, db, NULL, NULL))
+            return false;
         if (change.names.count && (!change_host(db, &change) || !change_galera_nodes(db, &change)))
             return false;
         if (change.is_settled)
             return true;
     }
-    log_error("the triggers of shard %s cannot be changed (%s): a move needs the TRIGGER privilege "
-              "and, where the binary log is on, log_bin_trust_function_creators = 1",
-              db_shard_name(db), change.refusal ? change.refusal : "a node does not follow");
+    if (change.refusal)
+        log_error("shard %s: %s; a move needs the TRIGGER privilege and, where the binary log is "
+                  "on, log_bin_trust_function_creators = 1",
+                  db_shard_name(db), change.refusal);
+    else
+        log_error("the triggers of shard %s cannot be confirmed on every node of its cluster",
+                  db_shard_name(db));
     return false;
 }
 

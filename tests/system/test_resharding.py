@@ -303,3 +303,12 @@ def test_a_galera_node_that_skips_a_change_of_triggers_is_mended(new_stack):
         status, output = mover.finish()
     assert status == 0, output
     assert [triggers(node) for node in range(3)] == [[], [], []]
+
+    # A member that cannot be checked stops a move, and a node that has left does not.
+    stack.sql("shard0-2", "SET GLOBAL wsrep_reject_queries = 'ALL'")
+    result = stack.ctl("shard", "rebalance", "--include", "shard1", check=False)
+    assert result.returncode == 1 and "cannot be confirmed on every node" in result.stderr
+    assert shares(stack) == [1024, 0]
+    stack.stop("shard0-2")
+    stack.ctl("shard", "rebalance")
+    assert shares(stack) == [512, 512]
