@@ -15,6 +15,7 @@ dist_console_links_DATA = \
 	src/console/links/fields.js \
 	src/console/links/labels.js \
 	src/console/links/list.js \
+	src/console/links/maker.js \
 	src/console/links/owners.js \
 	src/console/links/qr.js \
 	src/console/links/row.js \
@@ -32,6 +33,7 @@ dist_console_style_DATA = \
 	src/console/style/views.css
 console_uidir = $(consoledir)/ui
 dist_console_ui_DATA = \
+	src/console/ui/copy.js \
 	src/console/ui/csv.js \
 	src/console/ui/dialogs.js \
 	src/console/ui/dom.js \

@@ -45,6 +45,7 @@ function showView(me) {
   const { view: name, query } = currentPlace();
   const views = VIEWS.filter((view) => !view.forAdmins || me.user.admin);
   const view = views.find((candidate) => candidate.name === name);
+  document.title = 'Brevis';
   const main = h('main', { tabindex: -1 }, view
     ? view.render(me, query)
     : emptyState('search', 'There is no such page', 'Choose one from the menu.'));

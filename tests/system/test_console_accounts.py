@@ -53,6 +53,26 @@ def test_a_session_that_ends_loses_nothing_typed(page, stack):
     page.see("Your short link is ready", "https://example.com/draft")
 
 
+def test_signing_in_again_in_another_tab_answers_the_question_in_this_one(page, stack):
+    user = stack.new_user(password=PASSWORD)
+    page.open(stack.client()).sign_in(user)
+    page.see("No links yet")
+    session = session_of(page, stack)
+    session.delete("/api/session").expect(204)
+    expect_refused(session)
+    page.fill({"Long link": "https://example.com/draft"})
+    page.press("ENTER")
+    page.see("Your session has ended")
+
+    this_tab = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    page.driver.get(f"{stack.url}/console/icon.svg")
+    page.driver.execute_script("localStorage['brevis.session'] = arguments[0]", user.key)
+    page.driver.close()
+    page.driver.switch_to.window(this_tab)
+    page.see("Your short link is ready", "https://example.com/draft")
+
+
 def test_a_server_that_cannot_be_reached_does_not_sign_out(page, api):
     page.cut_off("*/api/me")
     page.open(api).see("The server did not answer")

@@ -234,6 +234,30 @@ def test_an_edit_changes_only_what_was_edited(page, api):
     api.visit(link["code"]).expect(302)
 
 
+def test_a_link_that_expires_on_the_last_day_can_be_edited(page, api):
+    page.open_link(api, api.shorten(expiresAt="9999-12-31T00:00:00Z"))
+    page.click("Edit")
+    page.fill({"Title": "New"})
+    page.click("Save")
+    page.expect_texts("h1", ["New"])
+
+
+def test_a_deleted_link_s_page_says_so(page, api):
+    code = api.shorten()["code"]
+    api.delete(f"/{code}").expect(200)
+    page.open(api, f"link?code={code}").see("This link has been deleted")
+    assert page.driver.title == "Brevis"
+
+
+def test_an_address_that_is_typed_while_a_link_is_being_made_stays(page, api):
+    page.open(api).fill({"Long link": "https://example.com/first"})
+    page.script("arguments[0].form.requestSubmit(); arguments[0].value = arguments[1]",
+                page.field("Long link"), "https://example.com/next")
+    page.see("Your short link is ready", "https://example.com/first")
+    assert page.field("Long link").get_property("value") == "https://example.com/next"
+    page.expect_focus("Long link")
+
+
 def test_the_qr_code_downloads_as_png_and_svg(page, api):
     code = api.shorten()["code"]
     page.open(api).click("QR code")

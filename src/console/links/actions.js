@@ -56,8 +56,7 @@ export function editLink(link, done) {
       h('p', { class: 'subtitle soft clip' }, withoutScheme(link.shortUrl)),
       fields.title,
       fields.tags,
-      h('div', { class: 'fields' },
-        fields.startsAt, fields.expiry, fields.maxClicks, fields.password),
+      fields.limits,
       link.hasPassword && checkbox('removePassword', 'Remove the password'),
       fields.switches,
     ]);

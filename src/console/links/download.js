@@ -42,7 +42,9 @@ async function fetchAll(filters) {
     if (!page.nextCursor) return [...links.values()];
     cursor = page.nextCursor;
   }
-  throw new Error(`A download holds up to ${number(PAGE_SIZE * MOST_PAGES)} links. Choose a tag.`);
+  throw new Error(links.size < PAGE_SIZE * MOST_PAGES
+    ? 'There are too many links to search for a download. Choose a tag.'
+    : `A download holds up to ${number(PAGE_SIZE * MOST_PAGES)} links. Choose a tag.`);
 }
 
 /**

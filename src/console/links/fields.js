@@ -20,7 +20,7 @@ const EXPIRIES = [
  * @returns {HTMLInputElement}
  */
 function timeInput(name, time = null) {
-  return input(name, { type: 'datetime-local', max: '9999-12-30T00:00', value: localInput(time) });
+  return input(name, { type: 'datetime-local', max: '9999-12-31T23:59', value: localInput(time) });
 }
 
 /**
@@ -49,7 +49,7 @@ function expiryField(link, usual) {
 /**
  * @param {Partial<Link>} link
  * @param {string} [usualExpiry] for a new link
- * @returns {Record<string, HTMLElement>} a field for each option
+ * @returns {Record<string, HTMLElement>} title, tags, limits and switches
  */
 export function optionFields(link, usualExpiry) {
   const password = input('password', {
@@ -60,13 +60,14 @@ export function optionFields(link, usualExpiry) {
       { hint: 'Visitors do not see it.' }),
     tags: field('Tags', input('tags', { value: link.tags?.join(', '), autocapitalize: 'none' }),
       { hint: 'Separate them with commas.', subject: 'The list of tags' }),
-    startsAt: field('Starts', timeInput('startsAt', link.startsAt),
-      { hint: 'Leave it empty to start at once.', subject: 'The start' }),
-    expiry: expiryField(link, usualExpiry),
-    maxClicks: field('Click limit',
-      input('maxClicks', { type: 'number', min: 1, value: link.maxClicks, placeholder: 'None' }),
-      { hint: 'The link ends after this many.' }),
-    password: field('Password', password, { hint: 'Visitors must type it to go on.' }),
+    limits: h('div', { class: 'fields' },
+      field('Starts', timeInput('startsAt', link.startsAt),
+        { hint: 'Leave it empty to start at once.', subject: 'The start' }),
+      expiryField(link, usualExpiry),
+      field('Click limit',
+        input('maxClicks', { type: 'number', min: 1, value: link.maxClicks, placeholder: 'None' }),
+        { hint: 'The link ends after this many.' }),
+      field('Password', password, { hint: 'Visitors must type it to go on.' })),
     switches: h('div', { class: 'fields' },
       checkbox('forwardQuery', 'Pass parameters on', {
         checked: link.forwardQuery,

@@ -1,7 +1,7 @@
 /** How a link is named and marked, wherever it appears. */
 
 import { place } from '../places.js';
-import { h } from '../ui/dom.js';
+import { h, outsideLink } from '../ui/dom.js';
 import { moment, number, withoutScheme } from '../ui/format.js';
 import { badge } from '../ui/widgets.js';
 
@@ -32,6 +32,14 @@ export function siteOf(link) {
  */
 export function nameOf(link) {
   return link.title || siteOf(link) || withoutScheme(link.shortUrl);
+}
+
+/**
+ * @param {Link} link
+ * @returns {Leaf}
+ */
+export function shortLink(link) {
+  return outsideLink(link.shortUrl, withoutScheme(link.shortUrl));
 }
 
 /**

@@ -23,11 +23,12 @@ const REQUESTS_IN_A_ROW = 25;
  */
 export function linkList(filters, { owners, clearFilters, changed }) {
   const rows = h('ul', { class: 'links' });
-  const foot = h('div', { class: 'foot' });
+  const foot = h('div');
   const element = h('div', { tabindex: -1 }, rows, foot);
   const shown = new Set();
   /** @type {string | null} '' before the first page, and null after the last */
   let cursor = '';
+  let isLoading = false;
 
   function showFoot() {
     if (cursor !== null) {
@@ -49,11 +50,12 @@ export function linkList(filters, { owners, clearFilters, changed }) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     row.remove();
     (neighbour?.querySelector('a') ?? element).focus();
-    showFoot();
+    if (!isLoading) showFoot();
     changed();
   }
 
   async function loadPage() {
+    isLoading = true;
     fill(foot, loadingState());
     const wanted = rows.children.length + PAGE_SIZE;
     try {
@@ -73,6 +75,7 @@ export function linkList(filters, { owners, clearFilters, changed }) {
     } catch (error) {
       fill(foot, errorState(error, showMore));
     }
+    isLoading = false;
   }
 
   async function showMore() {

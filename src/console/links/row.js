@@ -1,12 +1,12 @@
 /** One link in the list. */
 
 import { placeOfLink } from '../places.js';
-import { copyButton } from '../ui/dialogs.js';
-import { fill, h, outsideLink } from '../ui/dom.js';
+import { copyButton } from '../ui/copy.js';
+import { fill, h } from '../ui/dom.js';
 import { day, number, withoutScheme } from '../ui/format.js';
 import { iconButton } from '../ui/widgets.js';
 import { deleteLink, editLink } from './actions.js';
-import { labelsOf, nameOf, siteOf } from './labels.js';
+import { labelsOf, nameOf, shortLink, siteOf } from './labels.js';
 import { openQrCode } from './qr.js';
 
 /** @import { Link } from '../types.js' */
@@ -51,7 +51,7 @@ export function linkRow(first, { owner, ownerName, edited, deleted }) {
       h('div', { class: 'text' },
         h('h3', { class: 'clip', dir: 'auto' }, h('a', { href }, nameOf(link))),
         h('p', { class: 'addresses' },
-          h('span', { class: 'clip' }, outsideLink(link.shortUrl, withoutScheme(link.shortUrl))),
+          h('span', { class: 'clip' }, shortLink(link)),
           h('span', { class: 'soft clip', title: target }, withoutScheme(target))),
         h('p', { class: 'labels row' }, labelsOf(link, owner),
           h('span', { class: 'hint' }, day(link.createdAt), ownerName && ` by ${ownerName}`))),

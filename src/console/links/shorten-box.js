@@ -1,15 +1,16 @@
 /** The box that makes a link: paste, Enter, copy. */
 
-import { linkMaker } from '../api.js';
-import { copyButton } from '../ui/dialogs.js';
-import { fill, h, outsideLink } from '../ui/dom.js';
-import { day, withoutScheme } from '../ui/format.js';
+import { copyButton } from '../ui/copy.js';
+import { fill, h } from '../ui/dom.js';
+import { day } from '../ui/format.js';
 import {
   VERBATIM, field, form, input, mistake, select, submitButton, valuesOf,
 } from '../ui/forms.js';
 import { button, pageTitle } from '../ui/widgets.js';
 import { CAMPAIGN_PARAMETERS, holdsSeveral, withCampaign, withMissingScheme } from './address.js';
 import { optionFields, optionMembers } from './fields.js';
+import { shortLink } from './labels.js';
+import { linkMaker } from './maker.js';
 import { openQrCode, qrThumbnail } from './qr.js';
 
 /** @import { Link, Me } from '../types.js' */
@@ -60,16 +61,14 @@ function foldedOptions(me, preview) {
     group('Name it', '', h('div', { class: 'fields' }, aliasField(me), fields.title, fields.tags)),
     group('Track a campaign', 'Adds UTM parameters, which your site’s analytics read.',
       h('div', { class: 'fields narrow' }, campaign), preview),
-    group('Limit it', '',
-      h('div', { class: 'fields' },
-        fields.startsAt, fields.expiry, fields.maxClicks, fields.password),
-      fields.switches),
+    group('Limit it', '', fields.limits, fields.switches),
     h('div', { class: 'buttons' }, submitButton('Shorten with these options')));
 }
 
 /**
  * @param {Link} link
  * @param {HTMLElement} outcome
+ * @returns {HTMLElement} its Copy button
  */
 function showMade(link, outcome) {
   const copy = copyButton(link.shortUrl, 'primary');
@@ -77,10 +76,10 @@ function showMade(link, outcome) {
     qrThumbnail(link),
     h('div', {},
       h('p', { class: 'hint' }, 'Your short link is ready'),
-      h('p', { class: 'short' }, outsideLink(link.shortUrl, withoutScheme(link.shortUrl))),
+      h('p', { class: 'short' }, shortLink(link)),
       h('p', { class: 'hint clip' }, link.longUrl)),
     h('div', { class: 'row' }, copy, button('QR code', () => openQrCode(link), { icon: 'qr' }))));
-  copy.focus();
+  return copy;
 }
 
 /**
@@ -127,12 +126,14 @@ export function shortenBox(me, made) {
       ...optionMembers(values),
     });
 
-    address.value = '';
+    const isNextTyped = address.value !== values.longUrl;
+    if (!isNextTyped) address.value = '';
     fill(preview);
     const fresh = foldedOptions(me, preview);
     options.replaceWith(fresh);
     options = fresh;
-    showMade(link, outcome);
+    const copy = showMade(link, outcome);
+    if (!isNextTyped) copy.focus();
     made(link);
   }
 

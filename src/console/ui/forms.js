@@ -92,6 +92,7 @@ export function submitButton(label, kind = 'primary') {
 function causeOfInvalid({ validity, type }) {
   if (validity.valueMissing && !validity.badInput) return 'is missing';
   if (type === 'number') return 'must be a whole number above zero';
+  if (validity.rangeOverflow) return 'is too late';
   return type === 'date' ? 'must be a whole date' : 'needs both a date and a time';
 }
 

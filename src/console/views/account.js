@@ -1,7 +1,8 @@
 /** One's own API keys and password. */
 
 import { call, send } from '../api.js';
-import { copyButton, copyField, openDialog, openForm } from '../ui/dialogs.js';
+import { copyButton, copyField } from '../ui/copy.js';
+import { openDialog, openForm } from '../ui/dialogs.js';
 import { h } from '../ui/dom.js';
 import { day } from '../ui/format.js';
 import { field, form, input, mistake, submitButton } from '../ui/forms.js';

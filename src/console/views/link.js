@@ -2,14 +2,14 @@
 
 import { call, isRefusal, onLink } from '../api.js';
 import { blockLink, deleteLink, editLink, unblockLink } from '../links/actions.js';
-import { labelsOf, nameOf } from '../links/labels.js';
+import { labelsOf, nameOf, shortLink } from '../links/labels.js';
 import { EVERYONE, otherUsers } from '../links/owners.js';
 import { openQrCode, qrThumbnail } from '../links/qr.js';
 import { place } from '../places.js';
 import { statsSection } from '../stats/section.js';
-import { copyButton } from '../ui/dialogs.js';
+import { copyButton } from '../ui/copy.js';
 import { fill, h, outsideLink } from '../ui/dom.js';
-import { day, moment, withoutScheme } from '../ui/format.js';
+import { day, moment } from '../ui/format.js';
 import { icon } from '../ui/icons.js';
 import { button, emptyState, load, pageTitle } from '../ui/widgets.js';
 
@@ -25,7 +25,6 @@ const YEAR_MS = 365 * 86_400_000;
  */
 function lifeOf(link, owner) {
   const made = `Made ${day(link.createdAt)}${owner ? ` by ${owner.name}` : ''}`;
-  if (link.status === 'deleted') return made;
   if (!link.expiresAt) return `${made} · Never expires`;
   if (link.status === 'expired') return `${made} · Expired ${moment(link.expiresAt)}`;
   const isFarOff = Date.parse(link.expiresAt) - Date.now() > YEAR_MS;
@@ -59,8 +58,7 @@ function actions(me, link, changed) {
  */
 function aboutCard(me, first, owner) {
   const element = h('section', { class: 'card about', tabindex: -1 });
-  const isKept = first.status !== 'deleted';
-  const thumbnail = isKept && qrThumbnail(first);
+  const thumbnail = qrThumbnail(first);
 
   /** @param {Link} link */
   function show(link) {
@@ -69,14 +67,14 @@ function aboutCard(me, first, owner) {
       h('div', { class: 'stack' },
         pageTitle(nameOf(link)),
         h('div', {},
-          h('p', { class: 'short' }, outsideLink(link.shortUrl, withoutScheme(link.shortUrl))),
+          h('p', { class: 'short' }, shortLink(link)),
           h('p', { class: 'target soft' },
             link.status === 'blocked' ? target : outsideLink(target, target))),
         h('p', { class: 'row' }, labelsOf(link, owner && EVERYONE),
           h('span', { class: 'hint' }, lifeOf(link, owner)))),
       thumbnail,
       link.blockReason && h('p', { class: 'notice bad' }, `Visitors are told: ${link.blockReason}`),
-      isKept && actions(me, link, (changed) => {
+      actions(me, link, (changed) => {
         show(changed);
         element.focus();
       }));
@@ -101,9 +99,13 @@ export function linkView(me, query) {
       const link = /** @type {Link} */ (await call('GET', ...onLink('/api/links/{code}', key)));
       const others = link.ownerId === me.user.id ? [] : await otherUsers(me);
       const owner = others.find(({ id }) => id === link.ownerId);
+      if (!content.isConnected) return null; // or it would set another page's title
       return [aboutCard(me, link, owner), statsSection(link, query)];
     } catch (error) {
       if (isRefusal(error, 404)) return missing();
+      if (isRefusal(error, 410)) {
+        return emptyState('trash', 'This link has been deleted', 'It leads nowhere now.');
+      }
       throw error;
     }
   });

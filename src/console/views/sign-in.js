@@ -64,6 +64,15 @@ export function askToSignInAgain(user) {
     const dialog = openDialog('Your session has ended',
       h('p', { class: 'soft' }, 'Sign in again to go on where you were.'),
       signInForm({ value: user.email, readonly: true }, () => dialog.close('renewed')));
-    dialog.addEventListener('close', () => resolve(dialog.returnValue === 'renewed'));
+
+    /** @param {StorageEvent} event of another tab, which may have been asked too */
+    function follow({ key, oldValue, newValue }) {
+      if (key === KEY_ITEM && oldValue && newValue) dialog.close('renewed');
+    }
+    addEventListener('storage', follow);
+    dialog.addEventListener('close', () => {
+      removeEventListener('storage', follow);
+      resolve(dialog.returnValue === 'renewed');
+    });
   });
 }
