@@ -3,12 +3,19 @@
 #include "store/lone_host.h"
 #include "util/log.h"
 
+/* On Galera a change of triggers kills the statements in its way. One that is killed while it reads
+ * the table's triggers can leave MariaDB with a broken copy of them, and that node then skips the
+ * change and tells no other. Statements read them just after a change, so the next one waits. */
+#define GALERA_PAUSE (100 * MILLISECOND)
+
 enum { TABLE_LOCK_TRIES = 5, ROUNDS = 5, NODE_TIMEOUTS = 5 };
 
 struct change {
     struct mover *mover;
     struct text_list names;
     trigger_maker *make; /* NULL to drop them */
+    size_t cluster_size; /* 0 unless the shard is a Galera cluster */
+    const char *last;    /* the trigger that was last found wrong */
     bool is_settled;     /* this round has found nothing to do */
     const char *refusal; /* why a server refused a statement in this round, if one did */
 };
@@ -57,6 +64,9 @@ static bool change_host(struct db *db, struct change *change)
         if (text_list_has(present, change->names.items[i]) == (change->make != NULL))
             continue;
         change->is_settled = false;
+        change->last = change->names.items[i];
+        if (change->cluster_size)
+            clock_sleep(GALERA_PAUSE);
         enum db_status status = change_one(db, change, i);
         if (status == DB_FAILED)
             change->refusal = arena_text(&change->mover->arena, db_failure(db));
@@ -75,7 +85,6 @@ static bool is_live_galera_node(struct db *db)
            db_next(db);
 }
 
-/* 0 unless the shard is a Galera cluster. */
 static bool read_cluster_size(struct db *db, size_t *size)
 {
     db_run(db, "SHOW GLOBAL STATUS LIKE 'wsrep_cluster_size'");
@@ -88,9 +97,11 @@ static bool change_galera_nodes(struct db *db, struct change *change)
     const struct settings *settings = change->mover->store->settings;
     const struct shard_settings *shard =
         &settings->shards[settings_find_shard(settings, db_shard_name(db))];
-    size_t size = 0, seen = 0;
-    bool good = shard->hosts.count == 1 || read_cluster_size(db, &size);
-    for (size_t host = 0; good && size > 1 && host < shard->hosts.count; host++) {
+    size_t members = LESSER(change->cluster_size, shard->hosts.count), seen = 0;
+    if (members < 2)
+        return true;
+    bool good = true;
+    for (size_t host = 0; good && host < shard->hosts.count; host++) {
         struct lone_host lone;
         lone_host_open(&lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
         if (is_live_galera_node(lone.db)) {
@@ -104,25 +115,26 @@ static bool change_galera_nodes(struct db *db, struct change *change)
     }
 
     /* A node that is in the cluster and did not answer may take writes without the triggers. */
-    if (good && change->make && size > 1 && seen < LESSER(size, shard->hosts.count)) {
+    if (good && change->make && seen < members) {
         change->is_settled = false;
         clock_sleep(SECOND);
     }
     return good;
 }
 
-/* On Galera a change of triggers kills the statements in its way. One that is killed while it reads
- * the table's triggers can leave MariaDB with a broken copy of them, and that node then skips the
- * change and tells no other. So this goes on until every node is seen to be right. */
+/* Goes on until every node is seen to be right. */
 static bool settle(struct db *db, struct change change)
 {
+    if (!change.names.count)
+        return true;
     for (int round = 0; round < ROUNDS; round++) {
         change.is_settled = true;
         change.refusal = NULL;
         /* A mover that has been ousted must not put back what its successor drops. */
         if (change.make && !mover_transact(change.mover, db, NULL, NULL))
             return false;
-        if (change.names.count && (!change_host(db, &change) || !change_galera_nodes(db, &change)))
+        if (!read_cluster_size(db, &change.cluster_size) || !change_host(db, &change) ||
+            !change_galera_nodes(db, &change))
             return false;
         if (change.is_settled)
             return true;
@@ -131,10 +143,14 @@ static bool settle(struct db *db, struct change change)
         log_error("shard %s: %s; a move needs the TRIGGER privilege and, where the binary log is "
                   "on, log_bin_trust_function_creators = 1",
                   db_shard_name(db), change.refusal);
-    else
+    else if (change.make)
         log_error("the triggers of shard %s cannot be confirmed on every node of its cluster",
                   db_shard_name(db));
-    return false;
+    else
+        log_warning("a node of shard %s keeps the trigger %s, which does no harm: docs/sharding.md "
+                    "says how to remove it",
+                    db_shard_name(db), change.last);
+    return !change.refusal && !change.make;
 }
 
 bool triggers_create(struct mover *mover, struct db *db, struct text_list names,

@@ -304,6 +304,18 @@ def test_a_galera_node_that_skips_a_change_of_triggers_is_mended(new_stack):
     assert status == 0, output
     assert [triggers(node) for node in range(3)] == [[], [], []]
 
+    # A trigger that a node has lost track of stops no move, and the manual's remedy removes it.
+    on_the_last_node_alone(
+        f"CREATE TRIGGER {skipped} AFTER INSERT ON links FOR EACH ROW SET @written = 1")
+    (stack.dir / f"data/shard1-2/brevis/{skipped}.TRN").unlink()
+    last_node = stack.write_config(stack.dir / "last-node.conf",
+                                   {"shard shard1.hosts": stack.mysql_socket("shard1-2")})
+    result = stack.ctl("shard", "rebalance", "--config", last_node)
+    assert f"keeps the trigger {skipped}" in result.stderr
+    on_the_last_node_alone("RENAME TABLE links TO links_renamed, links_renamed TO links")
+    on_the_last_node_alone(f"DROP TRIGGER {skipped}")
+    assert triggers(2) == []
+
     # A member that cannot be checked stops a move, and a node that has left does not.
     stack.sql("shard0-2", "SET GLOBAL wsrep_reject_queries = 'ALL'")
     result = stack.ctl("shard", "rebalance", "--include", "shard1", check=False)
