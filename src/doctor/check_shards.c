@@ -60,10 +60,8 @@ static bool examine_schema(struct doctor *doctor, const struct host *host, const
     else if (strcmp(report->shard, shard) != 0)
         doctor_find(doctor, VERDICT_FAULT, "correct the shard's hosts or database in the settings",
                     "%s: its database belongs to the shard %s", host->title, report->shard);
-    else if (report->schema_version != schema_version())
-        doctor_find(doctor, VERDICT_FAULT,
-                    report->schema_version < schema_version() ? "run brevisctl migrate"
-                                                              : "upgrade Brevis",
+    else if (schema_version_remedy(report->schema_version))
+        doctor_find(doctor, VERDICT_FAULT, schema_version_remedy(report->schema_version),
                     "%s: its schema is version %d, and this program knows %d", host->title,
                     report->schema_version, schema_version());
     else

@@ -5,6 +5,8 @@
 #include <endian.h>
 #include <sodium.h>
 
+#include "util/text.h"
+
 enum { BASE = 62, ROUNDS = 10 };
 
 uint64_t permutation_capacity(int length)
@@ -26,9 +28,8 @@ static uint64_t scramble(const unsigned char *key, int length, int round, uint64
 
 static void write_digits(uint64_t number, int count, char *digits)
 {
-    static const char alphabet[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     for (; count--; number /= BASE)
-        digits[count] = alphabet[number % BASE];
+        digits[count] = DIGITS_AND_LETTERS[number % BASE];
 }
 
 void permutation_code(const unsigned char key[PERMUTATION_KEY_SIZE], uint64_t number, int length,

@@ -73,10 +73,9 @@ const char *keys_create(struct service *service, int64_t user_id, const char *la
         return NULL;
     }
 
-    static const char alphabet[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     char secret[SECRET_LENGTH + 1] = PREFIX;
     for (size_t i = sizeof PREFIX - 1; i < SECRET_LENGTH; i++)
-        secret[i] = alphabet[randombytes_uniform(sizeof alphabet - 1)];
+        secret[i] = DIGITS_AND_LETTERS[randombytes_uniform(sizeof DIGITS_AND_LETTERS - 1)];
 
     *key =
         (struct api_key){.user_id = user_id, .created_at = clock_now(), .expires_at = expires_at};

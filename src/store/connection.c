@@ -120,15 +120,14 @@ static bool check_row(MYSQL_ROW row, const struct db_options *options,
     if (options->role == DB_MIGRATOR)
         return true;
 
-    long version = strtol(row[2], NULL, 10);
+    int version = (int)strtol(row[2], NULL, 10);
     if (schema_restore_remedy(row[1]))
         return fail(failure, true, "a restore has closed it: %s", schema_restore_remedy(row[1]));
     if (strcmp(row[1], options->shard->name) != 0)
         return fail(failure, true, "its database belongs to the shard %s", row[1]);
-    if (version != schema_version())
-        return fail(failure, true, "its schema is version %ld, and this program knows %d: %s",
-                    version, schema_version(),
-                    version < schema_version() ? "run brevisctl migrate" : "upgrade Brevis");
+    if (schema_version_remedy(version))
+        return fail(failure, true, "its schema is version %d, and this program knows %d: %s",
+                    version, schema_version(), schema_version_remedy(version));
     return true;
 }
 

@@ -42,6 +42,13 @@ const char *schema_restore_remedy(const char *name)
     return NULL;
 }
 
+const char *schema_version_remedy(int version)
+{
+    if (version == schema_version())
+        return NULL;
+    return version < schema_version() ? "run brevisctl migrate" : "upgrade Brevis";
+}
+
 enum lookup schema_find_shard(struct db *db)
 {
     db_run(db, "SELECT 1 FROM information_schema.tables "
@@ -66,8 +73,8 @@ static int stored_version(struct db *db)
         log_error("the database given for shard %s belongs to the shard %s", db_shard_name(db),
                   db_text(db, 0));
     else if (version > schema_version())
-        log_error("shard %s has schema version %d, and this program knows only %d: upgrade Brevis",
-                  db_shard_name(db), version, schema_version());
+        log_error("shard %s has schema version %d, and this program knows only %d: %s",
+                  db_shard_name(db), version, schema_version(), schema_version_remedy(version));
     else
         return version;
     return -1;

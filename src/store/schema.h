@@ -18,6 +18,9 @@ MUST_CHECK enum lookup schema_find_shard(struct db *db);
 /* The number of the last migration. */
 int schema_version(void);
 
+/* What to do about a database whose schema has this version; NULL if it is this program's. */
+const char *schema_version_remedy(int version);
+
 /* Brings every shard up to date and, the first time, deals the buckets out among them. It is safe
  * to repeat, also after a kill. The store's role must be DB_MIGRATOR. Logs what went wrong. */
 MUST_CHECK bool schema_migrate(struct store *store);

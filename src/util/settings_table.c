@@ -8,9 +8,8 @@
 
 #include "util/address.h"
 #include "util/network.h"
+#include "util/text.h"
 #include "util/timestamp.h"
-
-#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 static bool is_filled(const char *text)
 {
@@ -29,7 +28,7 @@ static bool is_server(const char *text)
 
 static bool is_header_name(const char *text)
 {
-    return strspn(text, LETTERS_AND_DIGITS "-_") == strlen(text) && strlen(text) <= 64;
+    return strspn(text, DIGITS_AND_LETTERS "-_") == strlen(text) && strlen(text) <= 64;
 }
 
 static bool is_web_url(const char *text)
@@ -52,7 +51,7 @@ static bool is_site_url(const char *text)
     if (!is_web_url(text))
         return false;
     const char *host = strchr(text, '/') + 2;
-    size_t length = strspn(host, LETTERS_AND_DIGITS "-_.:[]");
+    size_t length = strspn(host, DIGITS_AND_LETTERS "-_.:[]");
     char server[256];
     snprintf(server, sizeof server, "%.*s", (int)length, host);
     return length < sizeof server && is_server(server) &&
@@ -62,7 +61,7 @@ static bool is_site_url(const char *text)
 static bool is_harmless_scheme(const char *text)
 {
     return isalpha((unsigned char)*text) &&
-           strspn(text, LETTERS_AND_DIGITS "+-.") == strlen(text) &&
+           strspn(text, DIGITS_AND_LETTERS "+-.") == strlen(text) &&
            strcasecmp(text, "javascript") != 0 && strcasecmp(text, "vbscript") != 0 &&
            strcasecmp(text, "data") != 0;
 }

@@ -10,6 +10,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* Their order must never change: short codes are counted in it. */
+#define DIGITS_AND_LETTERS "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
 struct text_list {
     const char **items;
     size_t count;
