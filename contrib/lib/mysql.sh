@@ -33,8 +33,10 @@ make_template() {
         [[ ! -d $1 ]] || return 0
         rm -rf "$1.new"
         if is_mariadb; then
-            mariadb-install-db --no-defaults --datadir="$1.new" --skip-test-db --skip-name-resolve \
-                --auth-root-authentication-method=normal --innodb-log-file-size=4M
+            # A starting server deletes the temporary tables that it finds, also those of others.
+            TMPDIR=$dir/tmp mariadb-install-db --no-defaults --datadir="$1.new" --skip-test-db \
+                --skip-name-resolve --auth-root-authentication-method=normal \
+                --innodb-log-file-size=4M
         else
             "${state[mysqld]}" --no-defaults --initialize-insecure --user="$(id -un)" \
                 --datadir="$1.new" --innodb-redo-log-capacity=8M && rm "$1.new/auto.cnf"
