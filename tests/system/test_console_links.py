@@ -215,6 +215,32 @@ def test_a_search_goes_on_past_pages_without_a_match(page, api):
     page.expect_texts(TITLES, ["Needle"])
 
 
+def test_a_download_that_cannot_reach_the_last_page_says_why(page, api):
+    api.shorten(title="Needle")
+    page.open(api).see("Needle")
+    page.script("window.fetch = async () => Response.json({links: [], nextCursor: 'on'})")
+    page.click("Download these links as CSV")
+    page.see("too many links to search")
+
+
+def test_a_delete_while_more_links_load_does_not_offer_them_twice(page, api):
+    items = [{"longUrl": f"https://example.com/{n}", "title": f"Link {n:02}"} for n in range(30)]
+    api.post("/api/links", json={"links": items}).expect(200)
+    titles = [link["title"] for link in links_of(api)]
+    page.open(api).expect_texts(TITLES, titles[:25])
+    page.script("""const real = fetch, held = new Promise((go) => { window.release = go; });
+                   window.fetch = (url, options) => url.includes('cursor=')
+                       ? held.then(() => real(url, options)) : real(url, options)""")
+    page.click("Show more")
+    page.click("Delete")
+    page.see("Delete this link?")
+    page.click("Delete")
+    page.expect_texts(TITLES, titles[1:25])
+    assert "Show more" not in page.text()
+    page.script("release()")
+    page.expect_texts(TITLES, titles[1:])
+
+
 def test_an_edit_changes_only_what_was_edited(page, api):
     link = api.shorten(title="Old", tags=["x"], password="sesame", expiresAt="2090-01-01T00:00:45Z")
     page.open_link(api, link)
