@@ -15,7 +15,6 @@ struct change {
     struct text_list names;
     trigger_maker *make; /* NULL to drop them */
     size_t cluster_size; /* 0 unless the shard is a Galera cluster */
-    const char *last;    /* the trigger that was last found wrong */
     bool is_settled;     /* this round has found nothing to do */
     const char *refusal; /* why a server refused a statement in this round, if one did */
 };
@@ -64,7 +63,6 @@ static bool change_host(struct db *db, struct change *change)
         if (text_list_has(present, change->names.items[i]) == (change->make != NULL))
             continue;
         change->is_settled = false;
-        change->last = change->names.items[i];
         if (change->cluster_size)
             clock_sleep(GALERA_PAUSE);
         enum db_status status = change_one(db, change, i);
@@ -92,11 +90,15 @@ static bool read_cluster_size(struct db *db, size_t *size)
     return db_status(db) == DB_OK;
 }
 
+static const struct shard_settings *shard_of(const struct db *db, const struct settings *settings)
+{
+    return &settings->shards[settings_find_shard(settings, db_shard_name(db))];
+}
+
 static bool change_galera_nodes(struct db *db, struct change *change)
 {
     const struct settings *settings = change->mover->store->settings;
-    const struct shard_settings *shard =
-        &settings->shards[settings_find_shard(settings, db_shard_name(db))];
+    const struct shard_settings *shard = shard_of(db, settings);
     size_t members = LESSER(change->cluster_size, shard->hosts.count), seen = 0;
     if (members < 2)
         return true;
@@ -122,7 +124,26 @@ static bool change_galera_nodes(struct db *db, struct change *change)
     return good;
 }
 
-/* Goes on until every node is seen to be right. */
+/* They write nothing, since no bucket bears their mover's token again. */
+static void warn_of_leftovers(const struct db *db, const struct change *change)
+{
+    const struct settings *settings = change->mover->store->settings;
+    const struct shard_settings *shard = shard_of(db, settings);
+    for (size_t host = 0; host < shard->hosts.count; host++) {
+        struct lone_host lone;
+        struct text_list present;
+        lone_host_open(&lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
+        bool is_listed = triggers_list(change->mover, lone.db, "", &present);
+        for (size_t i = 0; is_listed && i < present.count; i++)
+            if (text_list_has(change->names, present.items[i]))
+                log_warning("shard %s, %s keeps the trigger %s: docs/sharding.md says how to "
+                            "remove it",
+                            shard->name, shard->hosts.items[host], present.items[i]);
+        lone_host_close(&lone);
+    }
+}
+
+/* Repeats the change until a round finds every node right. */
 static bool settle(struct db *db, struct change change)
 {
     if (!change.names.count)
@@ -147,9 +168,7 @@ static bool settle(struct db *db, struct change change)
         log_error("the triggers of shard %s cannot be confirmed on every node of its cluster",
                   db_shard_name(db));
     else
-        log_warning("a node of shard %s keeps the trigger %s, which does no harm: docs/sharding.md "
-                    "says how to remove it",
-                    db_shard_name(db), change.last);
+        warn_of_leftovers(db, &change);
     return !change.refusal && !change.make;
 }
 

@@ -12,9 +12,11 @@ typedef void trigger_maker(struct db *db, const char *name, size_t index,
 MUST_CHECK bool triggers_list(struct mover *mover, struct db *db, const char *prefix,
                               struct text_list *names);
 
-/* Both log why they fail. A trigger that a node has lost track of stays, with a warning. */
+/* Logs why it fails. */
 MUST_CHECK bool triggers_create(struct mover *mover, struct db *db, struct text_list names,
                                 trigger_maker *make);
+
+/* Logs why it fails. A trigger that a node has lost track of stays, with a warning. */
 MUST_CHECK bool triggers_drop(struct mover *mover, struct db *db, struct text_list names);
 
 #endif

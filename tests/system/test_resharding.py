@@ -304,18 +304,6 @@ def test_a_galera_node_that_skips_a_change_of_triggers_is_mended(new_stack):
     assert status == 0, output
     assert [triggers(node) for node in range(3)] == [[], [], []]
 
-    # A trigger that a node has lost track of stops no move, and the manual's remedy removes it.
-    on_the_last_node_alone(
-        f"CREATE TRIGGER {skipped} AFTER INSERT ON links FOR EACH ROW SET @written = 1")
-    (stack.dir / f"data/shard1-2/brevis/{skipped}.TRN").unlink()
-    last_node = stack.write_config(stack.dir / "last-node.conf",
-                                   {"shard shard1.hosts": stack.mysql_socket("shard1-2")})
-    result = stack.ctl("shard", "rebalance", "--config", last_node)
-    assert f"keeps the trigger {skipped}" in result.stderr
-    on_the_last_node_alone("RENAME TABLE links TO links_renamed, links_renamed TO links")
-    on_the_last_node_alone(f"DROP TRIGGER {skipped}")
-    assert triggers(2) == []
-
     # A member that cannot be checked stops a move, and a node that has left does not.
     stack.sql("shard0-2", "SET GLOBAL wsrep_reject_queries = 'ALL'")
     result = stack.ctl("shard", "rebalance", "--include", "shard1", check=False)
@@ -324,3 +312,28 @@ def test_a_galera_node_that_skips_a_change_of_triggers_is_mended(new_stack):
     stack.stop("shard0-2")
     stack.ctl("shard", "rebalance")
     assert shares(stack) == [512, 512]
+
+
+@pytest.mark.slow
+def test_a_trigger_that_a_galera_node_cannot_drop_stops_no_move(new_stack):
+    stack = new_stack(replicated=True)
+    with Mover(stack, "drain", "shard1", at="catch up") as mover:
+        lost, table = stack.sql("shard1-2", "SELECT trigger_name, event_object_table "
+                                "FROM information_schema.triggers "
+                                "WHERE event_object_table = 'links'")[0]
+        (stack.dir / f"data/shard1-2/brevis/{lost}.TRN").unlink()
+        status, output = mover.finish()
+    assert status == 0, output
+    assert shares(stack) == [1024, 0]
+    assert f"{stack.mysql_socket('shard1-2')} keeps the trigger {lost}" in output
+    assert f"{stack.mysql_socket('shard1-0')} keeps" not in output
+
+    stack.ctl("shard", "rebalance", "--include", "shard1")
+    assert shares(stack) == [512, 512]
+
+    with stack.connect("shard1-2") as connection:  # The manual's remedy.
+        connection.query("SET wsrep_on = OFF")
+        connection.query(f"RENAME TABLE {table} TO renamed, renamed TO {table}")
+        connection.query(f"DROP TRIGGER {lost}")
+    assert not stack.sql("shard1-2", "SHOW TRIGGERS FROM brevis")
+    assert_settled(stack)
