@@ -65,6 +65,11 @@ void db_free(struct db *db)
     free(db);
 }
 
+const struct shard_settings *db_shard(const struct db *db)
+{
+    return db->options.shard;
+}
+
 const char *db_shard_name(const struct db *db)
 {
     return db->options.shard->name;

@@ -62,6 +62,7 @@ void db_library_start(void);
 
 struct db *db_new(struct db_options options);
 void db_free(struct db *db);
+const struct shard_settings *db_shard(const struct db *db);
 const char *db_shard_name(const struct db *db);
 
 /* Checks the shard, brings its breaker up to date, and goes back to an earlier host if one has

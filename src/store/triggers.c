@@ -90,22 +90,23 @@ static bool read_cluster_size(struct db *db, size_t *size)
     return db_status(db) == DB_OK;
 }
 
-static const struct shard_settings *shard_of(const struct db *db, const struct settings *settings)
+static void open_node(struct lone_host *lone, const struct change *change,
+                      const struct shard_settings *shard, size_t host)
 {
-    return &settings->shards[settings_find_shard(settings, db_shard_name(db))];
+    const struct settings *settings = change->mover->store->settings;
+    lone_host_open(lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
 }
 
 static bool change_galera_nodes(struct db *db, struct change *change)
 {
-    const struct settings *settings = change->mover->store->settings;
-    const struct shard_settings *shard = shard_of(db, settings);
+    const struct shard_settings *shard = db_shard(db);
     size_t members = LESSER(change->cluster_size, shard->hosts.count), seen = 0;
     if (members < 2)
         return true;
     bool good = true;
     for (size_t host = 0; good && host < shard->hosts.count; host++) {
         struct lone_host lone;
-        lone_host_open(&lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
+        open_node(&lone, change, shard, host);
         if (is_live_galera_node(lone.db)) {
             seen++;
             good = change_host(lone.db, change);
@@ -127,12 +128,11 @@ static bool change_galera_nodes(struct db *db, struct change *change)
 /* They write nothing, since no bucket bears their mover's token again. */
 static void warn_of_leftovers(const struct db *db, const struct change *change)
 {
-    const struct settings *settings = change->mover->store->settings;
-    const struct shard_settings *shard = shard_of(db, settings);
+    const struct shard_settings *shard = db_shard(db);
     for (size_t host = 0; host < shard->hosts.count; host++) {
         struct lone_host lone;
         struct text_list present;
-        lone_host_open(&lone, settings, shard, host, settings->mysql.timeout * NODE_TIMEOUTS);
+        open_node(&lone, change, shard, host);
         bool is_listed = triggers_list(change->mover, lone.db, "", &present);
         for (size_t i = 0; is_listed && i < present.count; i++)
             if (text_list_has(change->names, present.items[i]))
@@ -160,16 +160,18 @@ static bool settle(struct db *db, struct change change)
         if (change.is_settled)
             return true;
     }
+    if (!change.make && !change.refusal) {
+        warn_of_leftovers(db, &change);
+        return true;
+    }
     if (change.refusal)
         log_error("shard %s: %s; a move needs the TRIGGER privilege and, where the binary log is "
                   "on, log_bin_trust_function_creators = 1",
                   db_shard_name(db), change.refusal);
-    else if (change.make)
+    else
         log_error("the triggers of shard %s cannot be confirmed on every node of its cluster",
                   db_shard_name(db));
-    else
-        warn_of_leftovers(db, &change);
-    return !change.refusal && !change.make;
+    return false;
 }
 
 bool triggers_create(struct mover *mover, struct db *db, struct text_list names,
